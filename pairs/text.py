@@ -1,0 +1,56 @@
+"""What a clean text, a word and a sentence are. Offsets are code points, and ends are exclusive."""
+
+import re
+import unicodedata
+
+from sentencex import get_sentence_boundaries
+
+_LINE_ENDS = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
+# Controls, lone surrogates, and marks that draw nothing but split words or reorder a line.
+_UNWANTED = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
+    "\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_LINE = re.compile(r"[^\n]+")
+
+
+def _normalise(text: str) -> str:
+    if text.isascii() and text.replace("\n", "").isprintable():
+        return text
+    return unicodedata.normalize("NFC", _UNWANTED.sub("", _LINE_ENDS.sub("\n", text)))
+
+
+def clean(text: str) -> str:
+    """The form in which text is stored: NFC, newline line ends, no controls, trimmed."""
+    return _normalise(text).strip()
+
+
+def clean_line(text: str) -> str:
+    """A title or question: clean, and on one line."""
+    return " ".join(_normalise(text).split())
+
+
+def clean_offset(raw: str, offset: int) -> int:
+    """Where a position in `raw` lies in `clean(raw)`."""
+    return min(len(_normalise(raw[:offset]).lstrip()), len(clean(raw)))
+
+
+def count_words(text: str) -> int:
+    return len(text.split())
+
+
+def trim_span(text: str, start: int, end: int) -> tuple[int, int]:
+    """Move both ends past white space. A blank span comes back empty."""
+    piece = text[start:end]
+    start += len(piece) - len(piece.lstrip())
+    return start, start + len(piece.strip())
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    """Trimmed sentences. None crosses a line end, so a heading is never joined to its paragraph."""
+    spans = (
+        trim_span(text, line.start() + found["start_index"], line.start() + found["end_index"])
+        for line in _LINE.finditer(text)
+        for found in get_sentence_boundaries("en", line.group())
+    )
+    return [(start, end) for start, end in spans if start < end]

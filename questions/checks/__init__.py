@@ -1,0 +1,1 @@
+"""Advice on a question as it is typed. Plain Python: no Django, no model."""

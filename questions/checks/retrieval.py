@@ -1,0 +1,63 @@
+"""The paper's sentence retrieval: which sentence is most like the question, by three measures."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from pairs.text import sentence_spans
+from questions.checks.words import terms
+
+METHODS = ("jaccard", "tfidf", "bm25")
+_K1, _B = 1.5, 0.75
+
+
+class SentenceIndex:
+    """The sentences of one context. Build it once and ask it every question on that context."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.spans = sentence_spans(text)
+        self._counts = [Counter(terms(text[start:end])) for start, end in self.spans]
+        self._postings: dict[str, list[int]] = defaultdict(list)
+        for number, counts in enumerate(self._counts):
+            for term in counts:
+                self._postings[term].append(number)
+        total = len(self.spans)
+        self._idf = {
+            term: math.log((1 + total) / (1 + len(found))) + 1 for term, found in self._postings.items()
+        }
+        self._norms = [
+            math.hypot(*(count * self._idf[term] for term, count in counts.items()))
+            for counts in self._counts
+        ]
+        lengths = [counts.total() for counts in self._counts]
+        mean = sum(lengths) / total if any(lengths) else 1
+        self._damping = [_K1 * (1 - _B + _B * length / mean) for length in lengths]
+
+    def best(self, question: str) -> dict[str, tuple[int, int] | None]:
+        """Each method's best sentence: the earliest in a tie, None if no sentence shares a word."""
+        asked = Counter(terms(question))
+        shared: Counter[int] = Counter()
+        cosine: dict[int, float] = defaultdict(float)
+        bm25: dict[int, float] = defaultdict(float)
+        for term, times in asked.items():
+            found = self._postings.get(term, [])
+            rarity = math.log(1 + (len(self.spans) - len(found) + 0.5) / (len(found) + 0.5))
+            for number in found:
+                count = self._counts[number][term]
+                shared[number] += 1
+                cosine[number] += times * count * self._idf[term] ** 2 / self._norms[number]
+                bm25[number] += times * rarity * count * (_K1 + 1) / (count + self._damping[number])
+        jaccard = {n: both / (len(asked) + len(self._counts[n]) - both) for n, both in shared.items()}
+        return {"jaccard": self._top(jaccard), "tfidf": self._top(cosine), "bm25": self._top(bm25)}
+
+    def hits(self, question: str, answers: Iterable[str]) -> dict[str, bool]:
+        """For each method, whether its best sentence holds the text of any of the answers."""
+        wanted = [answer.strip() for answer in answers if answer.strip()]
+        return {
+            method: span is not None and any(answer in self.text[span[0] : span[1]] for answer in wanted)
+            for method, span in self.best(question).items()
+        }
+
+    def _top(self, scores: dict[int, float]) -> tuple[int, int] | None:
+        return self.spans[max(sorted(scores), key=scores.__getitem__)] if scores else None

@@ -1,17 +1,17 @@
 """The referring expression: the part of a question that leans on the passage without the answer."""
 
-from questions.checks.words import QUESTION_WORDS, Word, stems, words
+from questions.checks.words import ARTICLES, QUESTION_WORDS, Word, held, stems, words
 
 MAX_LENGTH = 200
 # This many words from the answer's passage in a row end an expression.
 _GAP = 2
-_ARTICLES = {"the", "a", "an"}
 
 
 def referring_expression(question: str, answer_passage: str, other_passage: str) -> str:
     """The stretch of the question richest in words that only the other passage has, or ""."""
     asked = words(question)
-    near, far = stems(answer_passage), stems(other_passage)
+    wanted = [word.stem for word in asked]
+    near, far = held(wanted, answer_passage), held(wanted, other_passage)
     runs = _runs(asked, near, far)
     if not runs:
         return ""
@@ -21,12 +21,12 @@ def referring_expression(question: str, answer_passage: str, other_passage: str)
         first -= 1
     while last + 1 < len(asked) and asked[last + 1].stem in far:
         last += 1
-    if first and asked[first - 1].text.lower() in _ARTICLES:
+    if first and asked[first - 1].text.lower() in ARTICLES:
         first -= 1
     return question[asked[first].start : asked[last].end][:MAX_LENGTH]
 
 
-def _runs(asked: list[Word], near: frozenset[str], far: frozenset[str]) -> list[list[int]]:
+def _runs(asked: list[Word], near: set[str], far: set[str]) -> list[list[int]]:
     """Positions of the words that only the other passage has, grouped where they stand close."""
     runs: list[list[int]] = []
     gap = _GAP
@@ -43,6 +43,6 @@ def _runs(asked: list[Word], near: frozenset[str], far: frozenset[str]) -> list[
 
 def same_expression(one: str, other: str) -> bool:
     """Whether most of the shorter expression's words recur in the longer."""
-    first, second = stems(one), stems(other)
+    first, second = set(stems(one)), set(stems(other))
     shared = len(first & second)
-    return first == second != frozenset() or (shared >= 2 and shared >= 0.75 * min(len(first), len(second)))
+    return first == second != set() or (shared >= 2 and shared >= 0.75 * min(len(first), len(second)))

@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 import Stemmer
 
 WORD = re.compile(r"[^\W_]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
+ARTICLES = frozenset({"a", "an", "the"})
 QUESTION_WORDS = frozenset({"how", "what", "when", "where", "which", "who", "whom", "whose", "why"})
 _FUNCTION_WORDS = """
     a an the this that these those some any each every either neither both all another other such
@@ -33,16 +36,18 @@ class Word(NamedTuple):
     stem: str
 
 
-@lru_cache(maxsize=50_000)
+def fold(text: str) -> str:
+    """Without case or accents, so that a writer who types "Zurich" means "Zürich"."""
+    text = text.casefold()
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+
+
+@lru_cache(maxsize=30_000)
 def stem(word: str) -> str:
     """The word without its case, accents or ending. A stop word has no stem: it gives ""."""
-    word = word.casefold()
-    if word in STOP_WORDS:
-        return ""
-    if not word.isascii():
-        word = "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
+    word = fold(word)
     # A stemmer keeps state and may not be shared between threads; making one takes a microsecond.
-    return Stemmer.Stemmer("english", 0).stemWord(word)
+    return "" if word in STOP_WORDS else Stemmer.Stemmer("english", 0).stemWord(word)
 
 
 def words(text: str) -> list[Word]:
@@ -54,10 +59,31 @@ def terms(text: str) -> list[str]:
     return [word for word in WORD.findall(text.lower()) if word not in STOP_WORDS]
 
 
-@lru_cache(maxsize=512)
-def stems(text: str) -> frozenset[str]:
-    """The stems of a text. Cached, as a writer asks about the same two passages at every pause."""
-    # Most words have no punctuation attached, and splitting is much quicker than the pattern.
-    pieces = set(text.split())
-    plain = set(filter(str.isalnum, pieces))
-    return frozenset(map(stem, plain.union(WORD.findall(" ".join(pieces - plain))))) - {""}
+def stems(text: str) -> list[str]:
+    """The stems of a text in order, without the stop words."""
+    return [found for found in map(stem, WORD.findall(text)) if found]
+
+
+def held(wanted: Iterable[str], passage: str) -> set[str]:
+    """Which of these stems the passage has. Several times quicker than stemming all of it."""
+    text = fold(passage)
+    return {one for one in set(wanted) if one and _holds(text, one)}
+
+
+def _holds(text: str, wanted: str) -> bool:
+    # Stemming rewrites at most the last two letters that it keeps: "dying" gives "die".
+    opening = wanted[:-2] or wanted
+    at = text.find(opening)
+    while at >= 0:
+        if not text[at - 1 : at].isalnum() and (word := WORD.match(text, at)) and stem(word[0]) == wanted:
+            return True
+        at = text.find(opening, at + 1)
+    return False
+
+
+def contains_phrase(text: str, phrase: str) -> bool:
+    """Whether the phrase stands in the text as whole words, whatever the case and punctuation."""
+    wanted = WORD.findall(fold(phrase))
+    if len(wanted) > 1 and wanted[0] in ARTICLES:
+        del wanted[0]
+    return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(WORD.findall(fold(text)))} "

@@ -1,0 +1,111 @@
+"""Removing what outlets put around a story. Left in, the outlet and the reporter count as entities."""
+
+import re
+from typing import NamedTuple
+
+_OUTLETS = (
+    r"CNN[\w .]{0,20}|Reuters|REUTERS|AP|AFP|UPI|PA|AAP|ANI|PTI|IANS|dpa|Xinhua|Bloomberg|BBC|NPR|VOA|"
+    r"Thomson Reuters Foundation|[A-Z][\w ]{1,25}\.com"
+)
+_PLACE = r"[A-Z][\w .,'’/-]{0,60}?"
+_NAME = r"[A-Z][\w'’.-]*(?: (?:[A-Z][\w'’.-]*|de|van|von|al|bin)){1,3}"
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
+_DAY = rf"(?:{_MONTH} \d\d?,? \d{{4}}|\d\d?(?:st|nd|rd|th)? {_MONTH},? \d{{4}})"
+_STOP = r" ?\.(?: +|$)"  # Processed copies of the Daily Mail put a full stop wherever a line ended.
+
+# Each is tried at the start of the text, until none fits.
+_OPENINGS = [
+    re.compile(pattern)
+    for pattern in [
+        rf"(?:{_PLACE} ?)?\((?P<outlet>{_OUTLETS})\)\s*(?:--|[-–—:])\s*",
+        rf"(?:{_PLACE} ?)?\((?P<outlet>CNN\w*)\)",
+        rf"\((?P<outlet>{_OUTLETS})\)",
+        r"\((?P<outlet>[A-Z][\w .&'’]{1,30})\) +(?:--|[–—]) ",
+        r"[A-Z][A-Z .'’-]{3,30}(?:, [A-Z][\w. ]{1,25}?)? (?:--|—) (?=[A-Z\"“])",
+        rf"By(?:{_STOP}|\n+)[^\n]{{3,100}}?(?<!\b[A-Z])(?:{_STOP}|\n)(?:and [^.\n]{{2,60}}{_STOP})*",
+        rf"(?:By|BY|Written by):? {_NAME}(?:(?:,| and| &|, and| for| For| in) [A-Z][\w'’. -]{{1,40}}){{0,4}} *\n",
+        rf"Follow @+\w+(?:{_STOP}|\n)",
+        rf"(?:\|[ .\n]*)?(?:PUBLISHED|UPDATED|CREATED|Published|Updated):[ .\n]*"
+        rf"(?:\d\d?:\d\d \w+, )?(?P<date>{_DAY})(?:{_STOP}|\n| (?=\|))",
+        rf"Last updated at [\d:]+ ?[AP]M on (?P<date>{_DAY})(?:{_STOP}|\n)",
+        rf"(?:[A-Z][a-z]+day, )?(?P<date>{_DAY})(?: *\n| \. )",
+        r"Editor['’]s [Nn]ote:[^\n]{0,600}\n",
+        rf"Editor['’]s [Nn]ote:[^\n]{{0,800}}?\. (?=(?:{_PLACE} ?)?\(CNN\))",
+        r"\]+ ",
+    ]
+]
+_CLOSINGS = [
+    re.compile(pattern)
+    for pattern in [
+        r"E-mail to a friend[ .]*$",
+        r"(?:Copyright|©) ?(?:© ?)?\d{4}[^\n]{0,80}All [Rr]ights [Rr]eserved[^\n]{0,120}$",
+        r"CNN(?:['’]s)? [A-Z][^\n\"]{3,200} (?:reported(?: and wrote)?|wrote) from [^\n\"]{3,200}$",
+        r"\((?:Additional r|R)eporting by [^\n]{3,300}\)$",
+        r"(?:Continue reading|Read more|Read the full (?:story|article))[ .…»]*$",
+        r"The post [^\n]{3,200} appeared first on [^\n]{3,80}$",
+    ]
+]
+_CREDIT = re.compile(r"contributed (?:to this (?:report|story|article)|reporting)\b[^\n]{0,80}$")
+_SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[JSMD]r)[.!?][\"”’']? +|\n")
+_TAIL = 450
+_FURNITURE_LINE = re.compile(
+    r"\n *(?:Advertisement|ADVERTISEMENT|Advertisement - story continues below|Story highlights|"
+    r"Scroll down for video|SCROLL DOWN FOR VIDEO|Share this (?:article|story)|Continue reading the main story|"
+    r"Media (?:caption|playback)[^\n]*|Image (?:copyright|caption|source)[^\n]*|(?:Image|Photo): [^\n]{0,100}|"
+    r"(?:READ|READ MORE|Read more|Read|RELATED|Related|WATCH|Watch): [^\n]{0,140}|Hide Caption[^\n]*|"
+    r"[\[\]]+)[ .]*(?=\n|$)"
+)
+_TEASER = re.compile(r" +(?:Watch|See|Read|Learn|View|Listen|Hear|Look|Check|Find|Go|Take)\b[^\n».]{0,140}»(?: \.)?")
+_VIDEO_PROMPT = re.compile(r"(?:Scroll down for videos?|SCROLL DOWN FOR VIDEOS?) ?\.+ ?")
+
+
+class Tidied(NamedTuple):
+    text: str
+    outlet: str  # What the clutter said about the story, or "".
+    date: str
+
+
+def tidy(text: str) -> Tidied:
+    """Takes and gives clean text."""
+    text = text.partition("\n@highlight")[0] if not text.startswith("@highlight") else ""
+    text, said = _without_openings(text)
+    text = _without_closings(text.rstrip())
+    if "\n" in text:
+        text = _FURNITURE_LINE.sub("", "\n" + text)
+        while "\n\n\n" in text:
+            text = text.replace("\n\n\n", "\n\n")
+    if "»" in text:
+        text = _TEASER.sub("", text)
+    if "croll down" in text or "SCROLL DOWN" in text:
+        text = _VIDEO_PROMPT.sub("", text)
+    return Tidied(text.strip(), said.get("outlet", ""), said.get("date", ""))
+
+
+def _without_openings(text: str) -> tuple[str, dict[str, str]]:
+    said: dict[str, str] = {}
+    for _ in range(12):
+        match = next(filter(None, (pattern.match(text) for pattern in _OPENINGS)), None)
+        if match is None:
+            break
+        said = {name: value for name, value in match.groupdict().items() if value} | said
+        text = text[match.end() :].lstrip()
+    return text, said
+
+
+def _without_closings(text: str) -> str:
+    for _ in range(6):
+        start = _closing_start(text)
+        if not start:
+            break
+        text = text[:start].rstrip()
+    return text
+
+
+def _closing_start(text: str) -> int | None:
+    tail = max(len(text) - _TAIL, 0)
+    for pattern in _CLOSINGS:
+        if match := pattern.search(text, tail):
+            return match.start()
+    if credit := _CREDIT.search(text, tail):
+        return max((end.end() for end in _SENTENCE_END.finditer(text, tail, credit.start())), default=None)
+    return None

@@ -1,0 +1,16 @@
+"""How much a file may hold. Each limit lies well above what real corpora need."""
+
+MB = 1024 * 1024
+
+RECORD_BYTES = 16 * MB  # one line, cell, saved page or plain-text article
+DOCUMENT_BYTES = 200 * MB  # a file that can only be parsed whole, such as one JSON array
+FEED_BYTES = 32 * MB
+UNPACKED_BYTES = 200 * MB  # any file may unpack to this much ...
+UNPACKED_RATIO = 100  # ... or to this many times its own size; text packs about four to one
+ARCHIVE_DEPTH = 4
+ARCHIVE_MEMBERS = 2_000_000
+REFUSALS_BEFORE_GIVING_UP = 1000  # in a file of which nothing has been readable yet
+
+
+def megabytes(size: int) -> str:
+    return f"{size / MB:,.0f} MB"

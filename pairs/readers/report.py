@@ -1,0 +1,48 @@
+"""What an import did."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from pairs.readers.records import Problem
+
+LISTED_PROBLEMS = 200
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@dataclass
+class Report:
+    added: int = 0
+    duplicates: int = 0
+    refused: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    # Anything else worth a count, by its wording: {"Cut to 500 words": 12}.
+    notes: Counter[str] = field(default_factory=Counter)
+
+    def refuse(self, problem: Problem) -> None:
+        self.refused += 1
+        if len(self.problems) < LISTED_PROBLEMS:
+            self.problems.append(problem)
+
+    def summary(self) -> str:
+        return f"{self.added:,} added, {counted(self.duplicates, 'duplicate')}, {self.refused:,} refused"
+
+    def lines(self) -> list[str]:
+        lines = [self.summary(), *(f"{note}: {count:,}" for note, count in self.notes.items() if count)]
+        lines += map(str, self.problems)
+        if unlisted := self.refused - len(self.problems):
+            lines.append(f"and {unlisted:,} more refused")
+        return lines
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "summary": self.summary(),
+            "added": self.added,
+            "duplicates": self.duplicates,
+            "refused": self.refused,
+            "notes": dict(+self.notes),
+            "problems": [problem._asdict() for problem in self.problems],
+        }

@@ -1,0 +1,116 @@
+"""Bringing a page's plain text into the stored form: a paragraph a line, and headings as `== Name ==`."""
+
+import re
+
+from pairs.text import clean
+
+# These end a page. The others below can also stand in the middle of one.
+_LAST_SECTIONS = {"references", "external links", "further reading", "notes and references", "external link"}
+_APPARATUS = _LAST_SECTIONS | {
+    *("see also", "notes", "footnotes", "citations", "sources", "bibliography", "works cited", "endnotes"),
+    *("references and notes", "explanatory notes", "general references", "cited sources", "gallery"),
+}
+_USUAL = _APPARATUS | {"history", "career", "early life", "personal life", "geography", "economy", "legacy"}
+
+_MARKED = re.compile(r"(={1,6}) ?([^=].*?) ?={1,6}|(#{2,6}) (.+)|(Section::::)(.+?)\.?")
+_SENTENCE = re.compile(
+    r"^(?:He|She|It|They|This|These|There|His|Her|Its|Their|(?:In|On|By|Since|As of) [\w ]*\d{4},?) "
+    r"| (?:is|are|was|were|has|have|had|will|can|may|includes?|became|won|died|said)[ .]"
+    r"| [a-z]+ed (?:the|a|an|in|on|at|to|by|as|with|for|from|his|her) "
+)
+_LONGEST_HEADING = 80
+# What extractors leave of templates, tables and pronunciations.
+_DEBRIS_LINE = re.compile(r"[|!{}]|#\w+:|</?(?:dl|table|t[rdh]|span|div|ref\w*|gallery|onlyinclude)\b")
+_DEBRIS = [
+    ("<", re.compile(r"<br ?/?>"), " "),
+    ("<", re.compile(r"</?(?:poem|nowiki|ref|onlyinclude|includeonly|noinclude|templatestyles)\b[^<>\n]{0,200}>"), ""),
+    ("[", re.compile(r"\[\[(?:[^\[\]|\n]{0,300}\|)*+([^\[\]|\n]{0,300})\]\]"), r"\1"),
+]
+_HOLLOW_BRACKET = re.compile(r"\((?=[ ,;)\]])[ ,;\]]*\)?")
+
+
+def is_apparatus(heading: str) -> bool:
+    return heading.lower() in _APPARATUS
+
+
+def page_text(raw: str, guess_headings: bool = True) -> str:
+    text = _without_debris(clean(raw))
+    lines = [line for line in map(str.strip, text.split("\n")) if line and not _is_debris(line)]
+    headings = _marked_headings(lines)
+    if not headings and guess_headings:
+        headings = _bare_headings(lines)
+    return "\n".join(_body(lines, headings))
+
+
+def _is_debris(line: str) -> bool:
+    return line[0] in "|!{}#<" and _DEBRIS_LINE.match(line) is not None
+
+
+def _without_debris(text: str) -> str:
+    for sign, pattern, replacement in _DEBRIS:
+        if sign in text:
+            text = pattern.sub(replacement, text)
+    pieces, last = [], 0
+    for match in _HOLLOW_BRACKET.finditer(text):
+        before = text[last : match.start()]
+        if before.endswith(" "):  # which a function's name, such as print(), has not
+            pieces.append(before[:-1] if match[0].endswith(")") else before + "(")
+            last = match.end()
+    return "".join([*pieces, text[last:]])
+
+
+def _marked_headings(lines: list[str]) -> dict[int, tuple[int, str]]:
+    """The level and name of each heading, by line."""
+    found = {}
+    for number, line in enumerate(lines):
+        if line[0] in "=#S" and len(line) < 300 and (match := _MARKED.fullmatch(line)):
+            mark, name = filter(None, match.groups())
+            found[number] = (len(mark), name.strip())
+    return found
+
+
+def _bare_headings(lines: list[str]) -> dict[int, tuple[int, str]]:
+    """Extractors write a heading as a short line, some with a full stop. It stands above a paragraph."""
+    short = [number for number, line in enumerate(lines) if len(line) <= _LONGEST_HEADING and number]
+    # A page has one style, so in a page with full stops a short line without one is an item of a list.
+    usual = [lines[number] for number in short if lines[number].rstrip(".").lower() in _USUAL]
+    styles = {line.endswith(".") for line in usual} or {True, False}
+    found: dict[int, tuple[int, str]] = {}
+    for number in reversed(short):
+        line, name = lines[number], lines[number].removesuffix(".")
+        if name.lower() in _USUAL or (
+            line.endswith(".") in styles and _looks_like_heading(line) and _opens_section(lines, number, found)
+        ):
+            found[number] = (2, name)
+    return found
+
+
+def _looks_like_heading(line: str) -> bool:
+    if line[-1] in ":;,!" or line[0].islower() or line[0] in "*•-(" or line.endswith(('."', ".)")):
+        return False
+    return " " not in line or (line.count(" ") < 10 and not _SENTENCE.search(line))
+
+
+def _opens_section(lines: list[str], number: int, later: dict[int, tuple[int, str]]) -> bool:
+    if number + 1 == len(lines) or lines[number - 1].endswith(":"):
+        return False
+    if number + 1 in later:  # a heading above a subheading, unless it is the last item of a list
+        return len(lines[number - 1]) > _LONGEST_HEADING and lines[number].count(" ") < 5
+    return len(lines[number + 1]) > _LONGEST_HEADING or lines[number + 1].endswith(":")
+
+
+def _body(lines: list[str], headings: dict[int, tuple[int, str]]) -> list[str]:
+    """The lines without reference sections, and without headings that have nothing under them."""
+    starts = sorted(headings)
+    kept = lines[: starts[0]] if starts else lines
+    skipped_level = 0
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
+        level, name = headings[start]
+        if skipped_level and level > skipped_level:
+            continue
+        if level <= 2 and name.lower() in _LAST_SECTIONS and 2 * start > len(lines) - 100:
+            break
+        skipped_level = level if is_apparatus(name) else 0
+        if not skipped_level and end > start + 1:
+            kept += [f"== {name} ==", *lines[start + 1 : end]]
+    return kept

@@ -1,0 +1,3 @@
+"""The paper's analyses, in plain Python."""
+
+DEFAULT_READER = "distilbert/distilbert-base-cased-distilled-squad"

@@ -1,0 +1,139 @@
+"""The analyses as tables, for a page, Markdown or LaTeX."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from releases.analysis.errors import CATEGORIES
+from releases.analysis.scores import BREAKDOWNS
+
+METHOD_NAMES = {"jaccard": "Jaccard", "tfidf": "tf-idf", "bm25": "BM25"}
+# Wadhwa, Embar, Grabmair and Nyberg (arXiv:1805.03830), Tables 1 and 3.
+PAPER_RETRIEVAL = {
+    "SQuAD": {"jaccard": 79.28, "tfidf": 81.32, "bm25": 74.26},
+    "NewsQA": {"jaccard": 38.11, "tfidf": 51.86, "bm25": 43.45},
+    "ParallelQA": {"jaccard": 27.45, "tfidf": 31.37, "bm25": 27.45},
+}
+PAPER_SYSTEMS = {"BiDAF": (35.29, 42.52), "DrQA": (39.22, 47.23), "R-Net": (41.18, 50.38)}
+DISTRIBUTIONS = {
+    "answer_sides": "Answer's side",
+    "inference_types": "Inference type",
+    "validation_levels": "Validation level",
+    "question_openings": "Question opening",
+}
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "–": "--"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
+)
+_MARKDOWN = re.compile(r"([\\`*_\[\]<>|&~])")
+
+
+class Table(NamedTuple):
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+
+
+def _figure(percent: float, interval: Sequence[float]) -> str:
+    return f"{percent:.2f} ({interval[0]:.1f}–{interval[1]:.1f})"
+
+
+def retrieval_table(found: Mapping[str, Any]) -> Table:
+    rows = [
+        [
+            name,
+            _figure(found["sentence_retrieval"][method], found["sentence_retrieval_intervals"][method]),
+            *(f"{figures[method]:.2f}" for figures in PAPER_RETRIEVAL.values()),
+        ]
+        for method, name in METHOD_NAMES.items()
+    ]
+    columns = ["Measure", "This data (95% interval)", *(f"{name} (paper)" for name in PAPER_RETRIEVAL)]
+    return Table("Sentence retrieval, in percent", columns, rows)
+
+
+def answers_table(found: Mapping[str, Any]) -> Table:
+    named = found["named_entity_answers"]
+    measured = named.get("note") or f"{_figure(named['percent'], named['interval'])} of {named['sample']:,}"
+    rows = [
+        ["Questions", f"{found['questions']:,}", "", "51"],
+        ["With an answer", f"{found['answerable']:,}", "", "51"],
+        ["Contexts", f"{found['contexts']:,}", "", "15"],
+        ["Mean words in an answer", f"{found['answer_words']['mean']:.2f}", "about 3", "about 4"],
+        ["Named-entity answers, in percent", measured, "40.88", "58.82"],
+    ]
+    return Table("Questions and answers", ["Figure", "This data", "SQuAD (paper)", "ParallelQA (paper)"], rows)
+
+
+def statistics_tables(found: Mapping[str, Any]) -> list[Table]:
+    spreads = {name: found[key] for key, name in DISTRIBUTIONS.items()}
+    spreads["Words in the answer"] = found["answer_words"]["counts"]
+    tables = [retrieval_table(found), answers_table(found)]
+    for name, counts in spreads.items():
+        rows = [[value, f"{count:,}", f"{100 * count / found['answerable']:.1f}"] for value, count in counts.items()]
+        if rows:
+            tables.append(Table(name, [name, "Questions", "Percent"], rows))
+    return tables
+
+
+def score_tables(systems: Mapping[str, Mapping[str, Any]]) -> list[Table]:
+    """The systems side by side, overall and by each label that the data has."""
+    rows = [
+        [
+            name,
+            *(_figure(scores[measure], scores["intervals"][measure]) for measure in ("exact_match", "f1")),
+            f"{scores['questions']:,}",
+            f"{scores['missing']:,}",
+        ]
+        for name, scores in systems.items()
+    ]
+    columns = ["System", "EM (95% interval)", "F1 (95% interval)", "Questions", "Missing"]
+    tables = [Table("Exact match and F1", columns, rows)]
+    for label, title in BREAKDOWNS.items():
+        parts = [scores[f"by_{label}"] for scores in systems.values()]
+        rows = [
+            [value, f"{size['questions']:,}", *(f"{p[value]['exact_match']:.1f} / {p[value]['f1']:.1f}" for p in parts)]
+            for value, size in sorted(next(iter(parts), {}).items())
+        ]
+        tables.append(Table(f"EM / F1 by {title.lower()}", [title, "Questions", *systems], rows))
+    return [table for table in tables if table.rows]
+
+
+def error_table(systems: Mapping[str, Mapping[str, Mapping[str, int]]]) -> Table:
+    """`systems` has each system's "errors" and "confirmed", both counted by category."""
+    rows = [
+        [name, *(f"{s['errors'].get(key, 0):,} ({s['confirmed'].get(key, 0):,})" for s in systems.values())]
+        for key, name in CATEGORIES.items()
+    ]
+    return Table("Errors by category (confirmed by a person)", ["Category", *systems], rows)
+
+
+def as_markdown(tables: Iterable[Table]) -> str:
+    blocks = []
+    for table in tables:
+        cells = [[_MARKDOWN.sub(r"\\\1", _one_line(cell)) for cell in row] for row in (table.columns, *table.rows)]
+        widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
+        cells.insert(1, ["-" * width for width in widths])
+        lines = ("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)
+        blocks.append(f"### {table.title}\n\n" + "\n".join(lines))
+    return "\n\n".join(blocks) + "\n"
+
+
+def as_latex(tables: Iterable[Table]) -> str:
+    blocks = [r"% Needs \usepackage{booktabs}"]
+    for table in tables:
+        head, *body = (
+            " & ".join(_one_line(cell).translate(_LATEX) for cell in row) + r" \\"
+            for row in (table.columns, *table.rows)
+        )
+        lines = [
+            *(r"\begin{table}", r"\centering", rf"\begin{{tabular}}{{l{'r' * (len(table.columns) - 1)}}}"),
+            *(r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"),
+            *(rf"\caption{{{table.title.translate(_LATEX)}}}", r"\end{table}"),
+        ]
+        blocks.append("\n".join(lines))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _one_line(cell: str) -> str:
+    return " ".join(cell.split())

@@ -1,0 +1,85 @@
+"""A row for each question: the two Hugging Face forms, and CSV."""
+
+import codecs
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import orjson
+
+from releases.formats.context import Context, Layout, labels
+from releases.formats.records import SIDES, PairRecord
+from releases.formats.streams import json_lines, json_with_data
+
+_PASSAGE_COLUMNS = ("start", "end", "title", "source", "url", "licence")
+CSV_COLUMNS = [
+    *("id", "title", "question", "answer", "answer_start", "other_answers"),
+    *("answer_side", "inference_type", "validation", "writer", "pair", "seed"),
+    *(f"{side}_{column}" for side in SIDES for column in _PASSAGE_COLUMNS),
+    "context",
+]
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+
+
+def rows(pairs: Iterable[PairRecord], layout: Layout) -> Iterator[dict[str, Any]]:
+    for pair in pairs:
+        context = Context(pair, layout)
+        passages = context.passages()
+        for question in pair.questions:
+            yield {
+                "id": question.id,
+                "title": context.title,
+                "context": context.text,
+                "question": question.text,
+                "answers": {
+                    "text": [pair.cut(span) for span in question.answers],
+                    "answer_start": [context.start(span) for span in question.answers],
+                },
+                **labels(question),
+                "pair": pair.id,
+                "seed": layout.seed,
+                "passages": passages,
+            }
+
+
+def write_hf_json(pairs: Iterable[PairRecord], layout: Layout) -> Iterator[bytes]:
+    return json_with_data({"parallelqa": layout.header()}, rows(pairs, layout))
+
+
+def write_hf_jsonl(pairs: Iterable[PairRecord], layout: Layout) -> Iterator[bytes]:
+    return json_lines(rows(pairs, layout))
+
+
+def write_csv(pairs: Iterable[PairRecord], layout: Layout) -> Iterator[bytes]:
+    # Excel reads a file without the mark as Windows-1252.
+    yield codecs.BOM_UTF8
+    yield _csv_line(CSV_COLUMNS)
+    for row in rows(pairs, layout):
+        cells = _cells(row)
+        yield _csv_line(cells[column] for column in CSV_COLUMNS)
+
+
+def _cells(row: dict[str, Any]) -> dict[str, Any]:
+    first, *others = (
+        {"text": text, "answer_start": start}
+        for text, start in zip(row["answers"]["text"], row["answers"]["answer_start"], strict=True)
+    )
+    return {
+        **row,
+        **{f"{passage['side']}_{name}": passage[name] for passage in row["passages"] for name in _PASSAGE_COLUMNS},
+        "answer": first["text"],
+        "answer_start": first["answer_start"],
+        "other_answers": orjson.dumps(others).decode(),
+    }
+
+
+def _csv_line(cells: Iterable[object]) -> bytes:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(_as_text, cells))
+    return line.getvalue().encode()
+
+
+def _as_text(cell: object) -> object:
+    """Keep a spreadsheet from running a cell. Apostrophes are guarded too, so that removing one undoes it."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell

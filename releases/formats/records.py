@@ -1,0 +1,88 @@
+"""A pair and its questions as every format receives them. A line of the pairs file has the same shape."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+SIDES = ("news", "wiki")
+
+
+class FormatError(ValueError):
+    """A record cannot be read or written. The message is for the user."""
+
+
+@dataclass(slots=True)
+class Span:
+    side: str
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class News:
+    text: str
+    id: str = ""
+    title: str = ""
+    url: str = ""
+    source: str = ""
+    published: str = ""
+    licence: str = ""
+
+
+@dataclass(slots=True)
+class Wiki:
+    text: str
+    title: str = ""
+    section: str = ""
+    url: str = ""
+    revision: str = ""
+    licence: str = ""
+
+
+@dataclass(slots=True)
+class QuestionRecord:
+    id: str
+    text: str
+    answer: Span
+    other_answers: list[Span] = field(default_factory=list)
+    evidence: list[Span] = field(default_factory=list)
+    inference_type: str = "referential"
+    status: str = "accepted"
+    validation: str = ""
+    writer: str = ""
+
+    @property
+    def answers(self) -> list[Span]:
+        return [self.answer, *self.other_answers]
+
+
+@dataclass(slots=True)
+class PairRecord:
+    id: str
+    news: News
+    wiki: Wiki
+    bridge: str = ""
+    questions: list[QuestionRecord] = field(default_factory=list)
+
+    def passage(self, side: str) -> News | Wiki:
+        return self.news if side == "news" else self.wiki
+
+    def cut(self, span: Span) -> str:
+        return self.passage(span.side).text[span.start : span.end]
+
+
+def draw(seed: int, purpose: str, key: str) -> float:
+    """A number in [0, 1) that depends on its arguments alone, so it holds as a study grows."""
+    digest = hashlib.blake2b(f"{seed}:{purpose}:{key}".encode(), digest_size=6).digest()
+    return int.from_bytes(digest) / 2**48
+
+
+def check_spans(pair: PairRecord) -> None:
+    """Refuse a span that does not cut visible text out of its passage."""
+    for question in pair.questions:
+        for span in (*question.answers, *question.evidence):
+            length = len(pair.passage(span.side).text)
+            if span.side not in SIDES or not 0 <= span.start < span.end <= length or pair.cut(span).isspace():
+                raise FormatError(
+                    f"Question {question.id} has the span {span.side} [{span.start}, {span.end}), which "
+                    f"marks no text in a passage of {length} characters. Correct or reject the question."
+                )

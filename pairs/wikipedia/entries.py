@@ -12,6 +12,10 @@ from pairs.wikipedia.sections import page_text
 LONGEST_TITLE = 255
 ARTICLE_URL = "https://en.wikipedia.org/wiki/"
 _SENSE = re.compile(r" \([^()]+\)$")
+_PLACE = re.compile(r"(?<=..), .*")
+_BRACKET = re.compile(r"\(([^()]{2,120})\)")
+_ACRONYM = re.compile(r"\b(?:[A-Z]\.?){2,8}(?!\w)")
+_OPENING = 300
 
 
 class Kind(IntEnum):
@@ -19,14 +23,15 @@ class Kind(IntEnum):
 
     TITLE = 0
     REDIRECT = 1  # or an alias
-    QUALIFIED = 2  # "Mercury" for "Mercury (planet)"
-    SENSE = 3  # listed on the name's disambiguation page
+    ACRONYM = 2  # given by the page's first sentence
+    QUALIFIED = 3  # "Mercury" for "Mercury (planet)", and "Austin" for "Austin, Texas"
+    SENSE = 4  # listed on the name's disambiguation page
 
 
 def name_key(name: str) -> str:
-    """The form in which names are compared: no letter case, plain apostrophes, single spaces."""
+    """The form in which names are compared: no letter case or full stops, and plain apostrophes."""
     folded = unicodedata.normalize("NFC", name).casefold().replace("_", " ").replace("’", "'")
-    return " ".join(folded.replace("\0", "").split())[:LONGEST_TITLE]
+    return " ".join(folded.replace("\0", "").replace(".", "").split())[:LONGEST_TITLE]
 
 
 def without_sense(title: str) -> str:
@@ -35,6 +40,20 @@ def without_sense(title: str) -> str:
 
 def page_url(title: str, base: str = ARTICLE_URL) -> str:
     return base + quote(title.replace(" ", "_"), safe="/:(),'!*@$;")
+
+
+def acronyms(title: str, text: str) -> set[str]:
+    """Bracketed acronyms in a page's opening that spell its title, or the name that it opens with."""
+    opening = text[:_OPENING].partition("\n")[0]
+    names = [without_sense(title), opening.partition("(")[0].removeprefix("The ")]
+    # A name has no verb; "Motorola is a firm in the United States (U.S.)" gives no acronym.
+    spelt = {_initials(name) for name in names if not re.search(r" (?:is|was|are|were) ", name)}
+    found = (each.replace(".", "") for inside in _BRACKET.findall(opening) for each in _ACRONYM.findall(inside))
+    return spelt.intersection(found)
+
+
+def _initials(name: str) -> str:
+    return "".join(word[0] for word in name.replace("-", " ").split() if word[0].isupper())
 
 
 @dataclass(slots=True)
@@ -63,7 +82,7 @@ class Entry:
         else:
             target = self.redirect or self.title
             yield key, target, Kind.REDIRECT if self.redirect else Kind.TITLE
-            if plain != key:
-                yield plain, target, Kind.QUALIFIED
+            for shorter in {plain, _PLACE.sub("", plain) if self.is_page else plain} - {key}:
+                yield shorter, target, Kind.QUALIFIED
         for alias in self.aliases:
             yield name_key(alias), self.redirect or self.title, Kind.REDIRECT

@@ -1,0 +1,49 @@
+"""The `parallelqa` command, which is also manage.py."""
+
+import os
+import sys
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands
+from django.db import OperationalError
+from django.utils.module_loading import import_string
+
+from studies.errors import Refused
+
+_WITHOUT_DATABASE = {
+    "analyse",
+    "check",
+    "check_questions",
+    "makemigrations",
+    "score",
+    "showmigrations",
+    "spectacular",
+}
+
+
+def _run(arguments: list[str]) -> None:
+    django.setup()
+    command = arguments[0] if arguments else ""
+    asks_for_help = bool({"-h", "--help"} & set(arguments))
+    if command in get_commands() and command not in _WITHOUT_DATABASE and not asks_for_help:
+        import_string("annotation_site.schema.prepare_database")(upgrade=command == "migrate")
+    execute_from_command_line(["parallelqa", *arguments])
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotation_site.settings")
+    try:
+        _run(sys.argv[1:])
+    except (ImproperlyConfigured, Refused) as error:
+        sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"The database cannot be used: {str(error).strip()}")
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again as it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+    except KeyboardInterrupt:
+        sys.exit(130)

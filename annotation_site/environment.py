@@ -1,0 +1,75 @@
+"""Reads the environment for the settings, and refuses malformed values."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_path
+
+
+def data_folder() -> Path:
+    home = Path(os.environ.get("PARALLELQA_HOME") or user_data_path("parallelqa")).expanduser().resolve()
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"The data folder {home} cannot be made ({error.strerror}). Set PARALLELQA_HOME to another."
+        ) from None
+    return home
+
+
+def secret_key(home: Path) -> str:
+    path = home / "secret_key"
+    if not path.exists():
+        # Linked into place, so that processes starting together all read one whole key.
+        draft = home / f"secret_key.{secrets.token_hex(8)}"
+        draft.touch(mode=0o600)
+        try:
+            draft.write_text(secrets.token_urlsafe(50))
+            os.link(draft, path)
+        except FileExistsError:
+            pass
+        finally:
+            draft.unlink()
+    return path.read_text().strip()
+
+
+def url(name: str, *schemes: str) -> SplitResult | None:
+    value = os.environ.get(name, "").strip()
+    if not value:
+        return None
+    try:
+        parts = urlsplit(value)
+        well_formed = parts.scheme in schemes and parts.port != 0
+    except ValueError:
+        well_formed = False
+    if not well_formed:
+        # The value is not repeated, as it may hold a password.
+        raise ImproperlyConfigured(f"{name} must be a URL such as {schemes[0]}://HOST:PORT/.")
+    return parts
+
+
+def whole_number(name: str, default: int) -> int:
+    value = os.environ.get(name, "").strip() or str(default)
+    if not value.isdecimal() or int(value) == 0:
+        raise ImproperlyConfigured(f"{name} is {value!r}; it must be a whole number above 0.")
+    return int(value)
+
+
+def database(home: Path) -> dict[str, Any]:
+    if url("DATABASE_URL", "postgresql", "postgres"):
+        return dict(dj_database_url.parse(os.environ["DATABASE_URL"].strip(), conn_max_age=None))
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": home / "parallelqa.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+            "init_command": "PRAGMA journal_mode=WAL",
+        },
+    }

@@ -1,0 +1,3 @@
+from pairs.api import builds, imports
+
+urlpatterns = [*imports.urlpatterns, *builds.urlpatterns]

@@ -1,0 +1,89 @@
+import django.db.models.deletion
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    initial = True
+
+    dependencies = [
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name='Exposure',
+            fields=[
+                ('pk', models.CompositePrimaryKey('user_id', 'document', blank=True, editable=False, primary_key=True, serialize=False)),
+                ('user_id', models.BigIntegerField()),
+                ('document', models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Pair',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('proposed', 'Awaiting approval'), ('ready', 'Ready'), ('retired', 'Retired'), ('control', 'For controls only')], default='ready', max_length=10)),
+                ('retired_reason', models.CharField(blank=True, max_length=200)),
+                ('entity', models.CharField(blank=True, max_length=500, verbose_name='bridge entity')),
+                ('mentions', models.JSONField(blank=True, default=list)),
+                ('explanation', models.JSONField(blank=True, default=dict)),
+                ('slots', models.PositiveSmallIntegerField(default=0, editable=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Passage',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('side', models.CharField(choices=[('news', 'News'), ('wiki', 'Wikipedia')], max_length=4)),
+                ('title', models.CharField(blank=True, max_length=500)),
+                ('section', models.CharField(blank=True, max_length=300)),
+                ('text', models.TextField()),
+                ('external_id', models.CharField(blank=True, max_length=300)),
+                ('source', models.CharField(blank=True, max_length=300)),
+                ('url', models.URLField(blank=True, max_length=2000)),
+                ('date', models.CharField(blank=True, max_length=50)),
+                ('licence', models.CharField(blank=True, max_length=200)),
+                ('digest', models.CharField(max_length=32)),
+                ('document', models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='WikiName',
+            fields=[
+                ('pk', models.CompositePrimaryKey('key', 'title', blank=True, editable=False, primary_key=True, serialize=False)),
+                ('key', models.CharField(max_length=300)),
+                ('title', models.CharField(max_length=300)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='WikiPage',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('title', models.CharField(max_length=300, unique=True)),
+                ('text', models.TextField()),
+                ('url', models.URLField(blank=True, max_length=2000)),
+                ('licence', models.CharField(blank=True, max_length=200)),
+                ('revision_id', models.BigIntegerField(blank=True, null=True)),
+            ],
+            options={
+                'verbose_name': 'Wikipedia page',
+            },
+        ),
+        migrations.CreateModel(
+            name='Article',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('external_id', models.CharField(blank=True, max_length=300, verbose_name='id in its file')),
+                ('title', models.CharField(blank=True, max_length=500)),
+                ('text', models.TextField()),
+                ('digest', models.CharField(max_length=32)),
+                ('source', models.CharField(blank=True, max_length=300)),
+                ('url', models.URLField(blank=True, max_length=2000)),
+                ('date', models.CharField(blank=True, max_length=50)),
+                ('licence', models.CharField(blank=True, max_length=200)),
+                ('state', models.CharField(choices=[('new', 'New'), ('paired', 'Paired'), ('unpaired', 'Unpaired')], default='new', max_length=10)),
+                ('unpaired_reason', models.CharField(blank=True, max_length=200)),
+                ('near_duplicate_of', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='pairs.article')),
+            ],
+        ),
+    ]

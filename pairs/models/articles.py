@@ -1,0 +1,32 @@
+from django.db import models
+
+from studies.models import Study
+
+
+class Article(models.Model):
+    class State(models.TextChoices):
+        NEW = "new"
+        PAIRED = "paired"
+        UNPAIRED = "unpaired"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="articles", db_index=False)
+    external_id = models.CharField("id in its file", max_length=300, blank=True)
+    title = models.CharField(max_length=500, blank=True)
+    text = models.TextField()
+    digest = models.CharField(max_length=32)
+    source = models.CharField(max_length=300, blank=True)
+    url = models.URLField(max_length=2000, blank=True)
+    date = models.CharField(max_length=50, blank=True)
+    licence = models.CharField(max_length=200, blank=True)
+    near_duplicate_of = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    state = models.CharField(max_length=10, choices=State, default=State.NEW)
+    unpaired_reason = models.CharField(
+        max_length=200, blank=True
+    )  # One of a few sentences; the funnel groups by it.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "digest"], name="one_article_text")]
+        indexes = [models.Index(fields=["study", "state"])]
+
+    def __str__(self) -> str:
+        return self.title or f"Article {self.pk}"

@@ -1,0 +1,76 @@
+from django.db import models
+
+from pairs.keys import document_key, text_digest
+from pairs.models.articles import Article
+from studies.models import Study
+
+
+class Side(models.TextChoices):
+    NEWS = "news", "News"
+    WIKI = "wiki", "Wikipedia"
+
+
+def other_side(side: str) -> str:
+    return Side.WIKI.value if side == Side.NEWS else Side.NEWS.value
+
+
+class Passage(models.Model):
+    """Clean text that never changes, since spans point into it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="passages", db_index=False)
+    side = models.CharField(max_length=4, choices=Side)
+    title = models.CharField(max_length=500, blank=True)
+    section = models.CharField(max_length=300, blank=True)
+    text = models.TextField()
+    external_id = models.CharField(max_length=300, blank=True)
+    source = models.CharField(max_length=300, blank=True)
+    url = models.URLField(max_length=2000, blank=True)
+    date = models.CharField(max_length=50, blank=True)
+    licence = models.CharField(max_length=200, blank=True)
+    digest = models.CharField(max_length=32)
+    document = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "digest"], name="one_passage_text")]
+
+    def __str__(self) -> str:
+        return self.title or f"Passage {self.pk}"
+
+    def set_keys(self) -> "Passage":
+        self.digest = text_digest(self.side, self.title, self.text)
+        self.document = document_key(self.side, self.title, self.text)
+        return self
+
+
+class Pair(models.Model):
+    class State(models.TextChoices):
+        PROPOSED = "proposed", "Awaiting approval"
+        READY = "ready"
+        RETIRED = "retired"
+        CONTROL = "control", "For controls only"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="pairs", db_index=False)
+    article = models.OneToOneField(Article, models.SET_NULL, null=True, blank=True)  # null when imported
+    news = models.ForeignKey(Passage, models.RESTRICT, related_name="+", db_index=False)
+    wiki = models.ForeignKey(Passage, models.RESTRICT, related_name="+")
+    state = models.CharField(max_length=10, choices=State, default=State.READY)
+    retired_reason = models.CharField(max_length=200, blank=True)
+    entity = models.CharField("bridge entity", max_length=500, blank=True)
+    mentions = models.JSONField(default=list, blank=True)  # the entity's names as the passages spell them
+    explanation = models.JSONField(default=dict, blank=True)
+    # How many writing tasks were opened for it, so that finding pairs without one is an index look-up.
+    slots = models.PositiveSmallIntegerField(default=0, editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["news", "wiki"], name="one_pair")]
+        indexes = [models.Index(fields=["study", "state", "slots", "id"])]
+
+    def __str__(self) -> str:
+        return f"Pair {self.pk}"
+
+    def passage(self, side: str) -> Passage:
+        return self.news if side == Side.NEWS else self.wiki
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {Side.NEWS.value: self.news.text, Side.WIKI.value: self.wiki.text}

@@ -1,0 +1,9 @@
+from questions.api import coaching, my_work, reviewing, tasks, validating
+
+urlpatterns = [
+    *tasks.urlpatterns,
+    *coaching.urlpatterns,
+    *validating.urlpatterns,
+    *reviewing.urlpatterns,
+    *my_work.urlpatterns,
+]

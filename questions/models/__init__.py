@@ -1,0 +1,5 @@
+from questions.models.learning import *  # noqa: F403
+from questions.models.pay import *  # noqa: F403
+from questions.models.questions import *  # noqa: F403
+from questions.models.tasks import *  # noqa: F403
+from questions.models.validations import *  # noqa: F403

@@ -1,0 +1,130 @@
+import secrets
+
+from django.db import models
+from django.utils import timezone
+
+from pairs.models import Pair, Side
+from questions.models.tasks import Task
+from questions.spans import Span
+from studies.models import Member, Study, User
+
+
+class InferenceType(models.TextChoices):
+    REFERENTIAL = "referential"
+    FIGURATIVE = "figurative"
+    PART_WHOLE = "part_whole", "Part-whole"
+    NUMERIC = "numeric"
+    LEXICAL = "lexical"
+    DENOTATION = "denotation"
+    SPATIAL = "spatial"
+    TEMPORAL = "temporal"
+
+
+class Verdict(models.TextChoices):
+    ACCEPT = "accept"
+    RETURN = "return"
+    REJECT = "reject"
+
+
+def new_uid() -> str:
+    return secrets.token_hex(12)
+
+
+class Wording(models.Model):
+    """What a writer wrote and marked. Spans in JSON are `{side, start, end}`."""
+
+    text = models.TextField()
+    answer_side = models.CharField(max_length=4, choices=Side)
+    answer_start = models.PositiveIntegerField()
+    answer_end = models.PositiveIntegerField()
+    answer_text = models.TextField()
+    evidence = models.JSONField(default=list)
+    inference_type = models.CharField(max_length=12, choices=InferenceType, default=InferenceType.REFERENTIAL)
+    warnings = models.JSONField(default=list)  # codes of the warnings that the writer was shown
+    pasted = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def answer(self) -> Span:
+        return Span(self.answer_side, self.answer_start, self.answer_end)
+
+
+class Question(Wording):
+    """The current wording. Earlier ones are Revisions."""
+
+    class Status(models.TextChoices):
+        SUBMITTED = "submitted", "Awaiting validation"
+        IN_REVIEW = "in_review", "Awaiting review"
+        RETURNED = "returned"
+        ACCEPTED = "accepted"
+        REJECTED = "rejected"
+        CONTROL = "control", "Control only"
+
+    class Level(models.TextChoices):
+        BLIND = "blind"
+        REVIEWED = "reviewed"
+        IMPORTED = "imported"
+
+    uid = models.CharField(max_length=100, default=new_uid)  # the id in exports
+    study = models.ForeignKey(Study, models.CASCADE, related_name="questions", db_index=False)
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="questions")
+    task = models.ForeignKey(Task, models.SET_NULL, null=True, related_name="questions", db_index=False)
+    writer = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="questions")
+    imported_writer = models.CharField(max_length=100, blank=True)  # the pseudonym in a pairs file
+    key = models.CharField(max_length=200, blank=True)
+    revision = models.PositiveIntegerField(default=1)
+    expression = models.TextField("referring expression", blank=True)
+    further_answers = models.JSONField(default=list)
+    advice = models.JSONField(default=dict)  # a reader model's one-passage answer
+    coached = models.BooleanField(default=False)
+    on_probation = models.BooleanField(default=False)
+    seconds = models.FloatField(null=True)  # active time on the task when it was submitted
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.SUBMITTED)
+    status_reason = models.CharField(max_length=40, blank=True)
+    validation = models.CharField("validation level", max_length=10, choices=Level, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "uid"], name="one_question_uid"),
+            models.UniqueConstraint(fields=["task", "key"], name="one_question_per_key"),
+        ]
+        indexes = [models.Index(fields=["study", "status", "id"])]
+
+    def __str__(self) -> str:
+        return f"Question {self.pk}"
+
+
+class Revision(Wording):
+    """A wording that was replaced."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="revisions", db_index=False)
+    number = models.PositiveIntegerField()
+    replaced_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    key = models.CharField(max_length=200, blank=True)  # of the submit that replaced it
+    replaced_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["question", "number"], name="one_revision")]
+
+    def __str__(self) -> str:
+        return f"Revision {self.number}"
+
+
+class Decision(models.Model):
+    """A change of a question's status. Appended, never edited."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="decisions")
+    revision = models.PositiveIntegerField()
+    reviewer = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    status = models.CharField(max_length=10, choices=Question.Status)
+    validation = models.CharField(max_length=10, choices=Question.Level, blank=True)
+    reason = models.CharField(max_length=40, blank=True)
+    comment = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Decision {self.pk}"

@@ -1,0 +1,40 @@
+"""Who may reach which study. Everything that loads a study for a person goes through here."""
+
+from django.db.models import Q, QuerySet
+
+from studies.errors import Forbidden, NotFound
+from studies.models import Member, Role, Study, User
+from studies.prepared import Param, Prepared
+
+_MEMBER = Prepared(
+    lambda: Member.objects.select_related("study").filter(user=Param("user"), study__slug=Param("slug"))
+)
+
+
+def studies_for(user: User, role: str) -> QuerySet[Study]:
+    """Studies that the person manages as reviewer or owner."""
+    if user.is_superuser:
+        return Study.objects.all()
+    holds = Q(is_owner=True) | Q(**{f"is_{role}": True})
+    return Study.objects.filter(pk__in=Member.objects.filter(holds, user=user).values("study"))
+
+
+def get_study(user: User, slug: str, role: str = Role.OWNER) -> Study:
+    if study := studies_for(user, role).filter(slug=slug).first():
+        return study
+    return get_member(user, slug, role).study
+
+
+def require_role(member: Member, role: str) -> None:
+    if not member.holds(role):
+        raise Forbidden(f"This needs the {role} role, which you do not have in this study.")
+
+
+def get_member(user: User, slug: str, role: str | None = None) -> Member:
+    member = _MEMBER.first(user=user.pk, slug=slug)
+    if member is None:
+        raise NotFound("There is no such study, or you are not a member of it.")
+    if role:
+        require_role(member, role)
+    member.user = user
+    return member

@@ -1,0 +1,41 @@
+from typing import Any, cast
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from studies.access import studies_for
+from studies.models import Role, Study, User
+
+
+def user_of(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+class StudyScopedAdmin(admin.ModelAdmin):
+    """Shows only rows of studies where the person holds `role`. Read-only unless a subclass says otherwise."""
+
+    role: str = Role.OWNER
+    study_path = "study"
+
+    def studies(self, request: HttpRequest) -> QuerySet[Study]:
+        return studies_for(user_of(request), self.role)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(**{f"{self.study_path}__in": self.studies(request)})
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        user = request.user
+        return user.is_authenticated and (user.is_superuser or self.studies(request).exists())
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

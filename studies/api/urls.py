@@ -1,0 +1,3 @@
+from studies.api import accounts, jobs
+
+urlpatterns = [*jobs.urlpatterns, *accounts.urlpatterns]

@@ -1,0 +1,117 @@
+from decimal import Decimal
+from typing import Any
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from studies.models.accounts import User
+
+
+def _between(low: float, high: float) -> list[Any]:
+    return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+class Study(models.Model):
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
+    name = models.CharField(max_length=200)
+    slug = models.SlugField("short name", max_length=60, unique=True, help_text="Used in links and commands.")
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    target = models.PositiveIntegerField(default=500, help_text="Accepted questions that you aim for.")
+    consent_version = models.PositiveIntegerField(default=1, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    # Pairing
+    news_words = models.PositiveIntegerField(
+        default=500, validators=_between(50, 5000), help_text="Longer articles are cut at a sentence end."
+    )
+    passage_words = models.PositiveIntegerField(
+        default=500, validators=_between(50, 2000), help_text="The longest Wikipedia passage."
+    )
+    entities_per_article = models.PositiveSmallIntegerField(default=3, validators=_between(1, 20))
+    sections_per_page = models.PositiveSmallIntegerField(
+        default=0, validators=_between(0, 100), help_text="Use a page's first sections only. 0 uses them all."
+    )
+    neighbours = models.PositiveSmallIntegerField(
+        "runners-up (k)",
+        default=3,
+        validators=_between(0, 20),
+        help_text="Other passages kept for each pair.",
+    )
+    topic_weight = models.FloatField(
+        default=0.5, validators=_between(0, 1), help_text="0 is tf-idf alone, 1 is topic vectors alone."
+    )
+    passage_reuse = models.PositiveIntegerField(
+        default=0, help_text="The most pairs that one Wikipedia passage may stand in. 0 sets no limit."
+    )
+    approve_pairs = models.BooleanField(
+        default=False, help_text="Writers see a built pair only once approved."
+    )
+
+    # Writing
+    writers_per_pair = models.PositiveSmallIntegerField(default=1, validators=_between(1, 20))
+    questions_per_task = models.PositiveSmallIntegerField(default=5, validators=_between(1, 50))
+    lease_minutes = models.PositiveIntegerField(
+        default=30,
+        validators=_between(1, 10_080),
+        help_text="An idle task can go to someone else after this.",
+    )
+    skips_to_retire = models.PositiveSmallIntegerField(default=3, validators=_between(1, 100))
+    coaching = models.BooleanField(
+        default=True,
+        help_text="Advise writers as they type. This steers the word overlap that analyses measure.",
+    )
+    qualification_attempts = models.PositiveSmallIntegerField(default=3, validators=_between(1, 20))
+
+    # Validation and review
+    validators_per_question = models.PositiveSmallIntegerField(default=1, validators=_between(1, 10))
+    control_rate = models.FloatField(
+        default=0.2, validators=_between(0, 0.9), help_text="The share of validation tasks that are controls."
+    )
+    probation_batch = models.PositiveSmallIntegerField(
+        default=5, validators=_between(0, 100), help_text="A new writer waits for a reviewer after this many."
+    )
+    audit_rate = models.FloatField(
+        default=0.1, validators=_between(0, 1), help_text="The share of accepted questions that is audited."
+    )
+    writer_share = models.FloatField(
+        default=1, validators=_between(0.01, 1), help_text="The most that one writer may write of the target."
+    )
+
+    # Pay
+    currency = models.CharField(max_length=3, choices=[("GBP", "£"), ("USD", "$")], default="GBP")
+    question_pay = models.DecimalField(max_digits=6, decimal_places=2, default=Decimal(0))
+    validation_pay = models.DecimalField(max_digits=6, decimal_places=2, default=Decimal(0))
+    accepted_bonus = models.DecimalField(max_digits=6, decimal_places=2, default=Decimal(0))
+
+    class Meta:
+        verbose_name_plural = "studies"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class StudyText(models.Model):
+    """One version of a Markdown text that the owner can edit. Versions are appended."""
+
+    class Kind(models.TextChoices):
+        WRITING = "writing", "Instructions for writers"
+        VALIDATING = "validating", "Instructions for validators"
+        CONSENT = "consent", "Consent"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="texts")
+    kind = models.CharField(max_length=12, choices=Kind)
+    version = models.PositiveIntegerField()
+    body = models.TextField(max_length=50_000)
+    author = models.ForeignKey(User, models.SET_NULL, null=True, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "kind", "version"], name="one_text_version")]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}, version {self.version}"

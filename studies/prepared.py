@@ -1,0 +1,63 @@
+"""Querysets that are compiled once, since building a query costs far more than running it.
+
+For the annotation loop only. This leans on the ORM's internals, so a test compares it with plain querysets.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from django.db import connection, models
+from django.db.models.query import get_related_populators
+
+M = TypeVar("M", bound=models.Model)
+
+
+class Param(models.Expression):
+    """Stands in a prepared queryset for an integer or a string that is given on each call."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(output_field=models.Field())
+        self.name = name
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+class Prepared(Generic[M]):
+    def __init__(self, build: Callable[[], "models.QuerySet[M]"]) -> None:
+        self._build = build
+
+    @cached_property
+    def _plan(self) -> tuple[Any, ...]:
+        compiler: Any = self._build().query.get_compiler(connection.alias)
+        sql, params = compiler.as_sql()
+        columns = [selected[0] for selected in compiler.select]
+        own = compiler.klass_info["select_fields"]
+        return (
+            sql,
+            params,
+            list(compiler.get_converters(columns).items()),
+            compiler.klass_info["model"],
+            [columns[index].target.attname for index in own],
+            slice(own[0], own[-1] + 1),
+            get_related_populators(compiler.klass_info, compiler.select, connection.alias),
+        )
+
+    def all(self, **values: int | str) -> list[M]:
+        sql, params, converters, model, names, own, populators = self._plan
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [values[p.name] if isinstance(p, Param) else p for p in params])
+            database, rows = cursor.db, [list(row) for row in cursor.fetchall()]
+        found = []
+        for row in rows:
+            for index, (functions, expression) in converters:
+                for convert in functions:
+                    row[index] = convert(row[index], expression, database)
+            found.append(model.from_db(database.alias, names, row[own]))
+            for populator in populators:
+                populator.populate(row, found[-1])
+        return found
+
+    def first(self, **values: int | str) -> M | None:
+        return next(iter(self.all(**values)), None)

@@ -1,0 +1,37 @@
+"""The Markdown texts that an owner can edit: instructions and consent."""
+
+import nh3
+from django.db import transaction
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from studies.models import Study, StudyText, User
+
+
+def current_text(study: Study, kind: str) -> StudyText:
+    """The newest version. The default is stored on first use, so that a later default never rewrites it."""
+    if text := study.texts.filter(kind=kind).order_by("-version").first():
+        return text
+    default = {"body": render_to_string(f"defaults/{kind}.md")}
+    return StudyText.objects.get_or_create(study=study, kind=kind, version=1, defaults=default)[0]
+
+
+@transaction.atomic
+def publish_text(study: Study, kind: str, body: str, author: User | None) -> StudyText:
+    locked = Study.objects.select_for_update().get(pk=study.pk)
+    text = current_text(locked, kind)
+    if body.strip() == text.body.strip():
+        return text
+    text = StudyText.objects.create(
+        study=study, kind=kind, version=text.version + 1, body=body, author=author
+    )
+    if kind == StudyText.Kind.CONSENT:
+        study.consent_version = text.version
+        study.save(update_fields=["consent_version"])
+    return text
+
+
+def render_markdown(body: str) -> SafeString:
+    html = MarkdownIt("commonmark", {"html": False}).enable("table").render(body)
+    return mark_safe(nh3.clean(html))

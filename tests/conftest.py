@@ -1,0 +1,96 @@
+import os
+
+import hypothesis
+import pytest
+from django.conf import settings
+from django.test import Client
+
+from studies.lifecycle import open_study
+from tests import cast, needs
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=50
+)
+hypothesis.settings.load_profile("seeded")
+
+# Playwright's sync API keeps an event loop in the test's thread, which Django mistakes for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = needs.ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the real news and Wikipedia data is not in ../shared/data")
+    return folder
+
+
+@pytest.fixture
+def study(db):
+    return open_study("pilot")[0]
+
+
+@pytest.fixture
+def pair(study):
+    return cast.make_pair(study)
+
+
+@pytest.fixture
+def owner(study):
+    return cast.make_member(study, "owner", "owner")
+
+
+@pytest.fixture
+def reviewer(study):
+    return cast.make_member(study, "reviewer", "reviewer")
+
+
+@pytest.fixture
+def writer(study):
+    return cast.make_member(study, "writer", "writer")
+
+
+@pytest.fixture
+def validator(study):
+    return cast.make_member(study, "validator", "validator")
+
+
+@pytest.fixture
+def question(pair, writer):
+    return cast.write(writer)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = needs.program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def open_page(browser, live_server):
+    """`open_page(member, "/path/", width=390, has_touch=True)`. Script and CSP errors fail the test."""
+    contexts, faults = [], []
+
+    def open_page(member, path, width=1440, height=900, **options):
+        context = browser.new_context(
+            base_url=live_server.url, viewport={"width": width, "height": height}, **options
+        )
+        contexts.append(context)
+        if member:
+            client = Client()
+            client.force_login(member.user)
+            name = settings.SESSION_COOKIE_NAME
+            context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -1,0 +1,1 @@
+"""Finds the names in an article, links them to Wikipedia pages and ranks those as bridge entities."""

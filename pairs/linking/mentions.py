@@ -1,0 +1,177 @@
+"""Looks an article's names up as page titles, and gathers the short forms under the full name."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from pairs.linking import names
+from pairs.linking.names import LINK_WORDS, Words
+
+Titles = Mapping[str, list[str]]
+
+_BEFORE_A_PLACE = re.compile(r"\b(?:in|across|near) $", re.IGNORECASE)
+_NAMES_FETCHED = 5
+_RANKS = {"President", "Senator", "Governor", "General", "Judge", "Lord", "Lady", "King", "Queen"}
+
+
+@dataclass(slots=True)
+class Name:
+    """One name in one article. It has no `senses` when no page bears it."""
+
+    text: str
+    senses: list[str]
+    places: list[int] = field(default_factory=list)
+    forms: list[str] = field(default_factory=list)
+    common: bool = False
+    # "Iraqi" for Iraq.
+    adjective: bool = False
+    # Whether it ever stands by itself, and not only as one word of a longer name.
+    alone: bool = False
+    # A longer name that this one may be short for. Only the pages can tell: see `entities`.
+    short_for: "Name | None" = None
+
+    def prominence(self) -> float:
+        return len(self.places) / (3 if self.common else 1) + 200 / (self.places[0] + 100)
+
+    def absorb(self, other: "Name") -> None:
+        self.places = sorted(self.places + other.places)
+        self.forms += [form for form in other.forms if form not in self.forms]
+        self.alone |= other.alone
+        self.common &= other.common
+        self.adjective &= other.adjective
+
+
+class Reading:
+    """An article's possible names, before any is looked up."""
+
+    def __init__(self, headline: str, text: str) -> None:
+        self.headline, self.text = headline, text
+        lower_words = names.lower_case_words(text)
+        self.runs = names.capitalised_runs(text, set(lower_words))
+        self.nouns = names.common_nouns(headline, text, lower_words)
+
+    def main_names(self) -> list[str]:
+        """The names most worth fetching a page for, judged without any look-up."""
+        found = [name for name in self.names({}) if name.alone]
+        return [name.text for name in sorted(found, key=Name.prominence, reverse=True)[:_NAMES_FETCHED]]
+
+    def spellings(self) -> set[str]:
+        found = {part for run in self.runs for _, _, part in names.parts(run)}
+        found.update([place for word in found for place in names.homelands(word)])
+        return found.union(self.nouns, (noun.removesuffix("s") for noun in self.nouns))
+
+    def names(self, titles: Titles) -> list[Name]:
+        """Every name, the most mentioned first."""
+        found: dict[str, Name] = {}
+        for run, places in self.runs.items():
+            for start, end in _divide(run, titles):
+                text = " ".join(run[start:end])
+                if text not in found:
+                    found[text] = _new_name(text, titles)
+                shift = sum(len(word) + 1 for word in run[:start])
+                found[text].places += [place + shift for place in places]
+                found[text].alone |= end - start > 1 or found[text].adjective or _stands_alone(run, start)
+        self._gather_short_forms(found)
+        for noun, places in self.nouns.items():
+            if senses := titles.get(noun) or titles.get(noun.removesuffix("s")):
+                found[noun] = Name(noun, list(senses), list(places), [noun], common=True, alone=True)
+        for name in found.values():
+            name.places.sort()
+        return sorted(found.values(), key=lambda name: (-len(name.places), name.places[0]))
+
+    def _gather_short_forms(self, found: dict[str, Name]) -> None:
+        """Count "Powell" as "Colin Powell", and "IAEA" as the name with those initials."""
+        full_names: dict[str, Name] = {}
+        for name in sorted(found.values(), key=lambda name: not name.senses):
+            words = tuple(name.text.split())
+            if len(words) > 1:
+                full_names.setdefault(names.initials(words), name)
+                if words[-2] not in LINK_WORDS and not words[-1].isupper():
+                    full_names.setdefault(words[-1], name)
+        for text, name in list(found.items()):
+            full = full_names.get(text.rpartition(" ")[2].replace(".", ""))
+            if full is None or full is name:
+                continue
+            if " " in text:
+                # "President Bush" beside "George W. Bush", but not "Laura Bush", who is somebody else.
+                certain = not name.senses and text.partition(" ")[0] in _RANKS
+            else:
+                certain = not name.senses or (names.is_acronym(text) and bool(full.senses))
+                name.short_for = full
+            if certain:
+                full.absorb(found.pop(text))
+
+    def follows_a_preposition(self, name: Name) -> bool:
+        return any(_BEFORE_A_PLACE.search(self.text, max(place - 8, 0), place) for place in name.places)
+
+
+def _new_name(text: str, titles: Titles) -> Name:
+    homelands = _homelands(text, titles)
+    return Name(text, homelands or list(titles.get(text, ())), forms=[text], adjective=bool(homelands))
+
+
+def _homelands(word: str, titles: Titles) -> list[str]:
+    if word in titles.get(word, ()) and not word.endswith("s"):
+        return []
+    return [place for place in names.homelands(word) if place in titles.get(place, ())]
+
+
+def _stands_alone(run: Words, index: int) -> bool:
+    neighbours = run[max(index - 1, 0) : index] + run[index + 1 : index + 2]
+    if run[index + 1 : index + 2] == ("of",):
+        return False
+    return names.is_acronym(run[index]) or all(word in LINK_WORDS or word.isdigit() for word in neighbours)
+
+
+def _divide(run: Words, titles: Titles) -> list[tuple[int, int]]:
+    """The longest names with a page that a run holds, and then what is left between them."""
+    if len(run) == 1:
+        return [(0, 1)]
+    free = [True] * len(run)
+    spans = []
+    for start, end, part in names.parts(run):
+        if end - start > 1 and titles.get(part) and all(free[start:end]):
+            spans.append((start, end))
+            free[start:end] = [False] * (end - start)
+    left = [free[index] and word not in LINK_WORDS and not word.isdigit() for index, word in enumerate(run)]
+    for is_left, group in groupby(range(len(run)), key=left.__getitem__):
+        indexes = list(group)
+        if not is_left:
+            continue
+        if len(indexes) > 1 or names.is_name_word(run[indexes[0]]):
+            spans.append((indexes[0], indexes[-1] + 1))
+        # "London" in "London Mayor". A last word is a surname or a head noun, and names something else.
+        spans += [(at, at + 1) for at in indexes[:-1] if titles.get(run[at]) or _homelands(run[at], titles)]
+    return spans
+
+
+def _qualified(name: str, place: str) -> list[str]:
+    return [f"{place} {name}", f"{name} of {place}", f"{name} of the {place}", f"{name} ({place})"]
+
+
+def spelt_out(spellings: set[str], titles: Titles) -> dict[str, list[str]]:
+    """Titles to try for names without a page, such as "US Senate" or "Canadian Prime Minister"."""
+    options = {}
+    for spelling in spellings:
+        first, _, rest = spelling.partition(" ")
+        if rest[:1].isupper() and not titles.get(spelling):
+            places = titles.get(first, [])[:3] if names.is_acronym(first) else _homelands(first, titles)
+            if places:
+                options[spelling] = [option for place in places for option in _qualified(rest, place)]
+    return options
+
+
+def completions(found: list[Name]) -> list[tuple[Name, str]]:
+    """Longer titles that an article's main names could have there: "Senate" in a story on Canada."""
+    main = [name for name in found if name.alone and not name.common and not name.short_for][:8]
+    settings = [name for name in main if name.senses][:3]
+    return [
+        (name, option)
+        for name in main
+        if not name.adjective and not names.is_acronym(name.text) and not name.forms[1:]
+        for setting in settings
+        if setting is not name
+        for place in setting.senses[: 2 if names.is_acronym(setting.text) else 1]
+        for option in _qualified(name.text, place)[:2]
+    ]

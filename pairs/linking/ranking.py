@@ -1,0 +1,82 @@
+"""Ranks an article's entities by how central and how specific they are."""
+
+import math
+import re
+from collections.abc import Mapping
+
+from pairs.linking.entities import Entity
+from pairs.linking.mentions import Reading
+
+# A logistic model of "this entity is central to the article". benchmarks/ranking.py fits it.
+WEIGHTS = {
+    "constant": -1.9,
+    "mentions": 0.2,
+    "headline": 0.9,
+    "early": 1.0,
+    "context": 2.9,
+    "best_context": 0.95,
+    "country": 0.45,
+    "place": 0.35,
+    "outlet": -0.55,
+    "concept": -0.35,
+    "lower_case": -0.45,
+    "concept_as_name": -1.3,
+    "exact_title": 0.45,
+    "several_words": 0.25,
+    "page_length": 0.5,
+}
+_WORD = re.compile(r"\w+")
+# Beyond this many characters a page says no more about how well known its subject is.
+_LONG_PAGE = 40_000
+
+
+def _spaced_words(text: str) -> str:
+    return f" {' '.join(_WORD.findall(text.replace('.', '').lower()))} "
+
+
+def _in_headline(entity: Entity, headline: str) -> float:
+    if any(_spaced_words(form) in headline for form in entity.name.forms):
+        return 1.0
+    words = [word for word in _WORD.findall(entity.title.partition(" (")[0].lower()) if len(word) > 3]
+    return sum(f" {word[:5]}" in headline for word in words) / max(len(words), 1) / 2
+
+
+def describe(entities: list[Entity], reading: Reading) -> list[dict[str, float]]:
+    """The model's features for each entity of one article."""
+    headline = _spaced_words(reading.headline)
+    best_context = max((entity.context for entity in entities), default=0) or 1
+    longest = min(max((entity.page_length for entity in entities), default=1), _LONG_PAGE)
+    return [
+        {
+            "constant": 1,
+            "mentions": math.log(len(entity.name.places)),
+            "headline": _in_headline(entity, headline),
+            "early": -math.log(1 + entity.name.places[0] / 100),
+            "context": math.sqrt(entity.context),
+            "best_context": entity.context / best_context,
+            "country": entity.kind == "country",
+            "place": entity.kind == "place",
+            "outlet": entity.kind == "outlet",
+            "concept": entity.kind == "concept",
+            "lower_case": entity.name.common,
+            "concept_as_name": entity.kind == "concept" and not entity.name.common,
+            "exact_title": entity.title.lower() in map(str.lower, entity.name.forms),
+            "several_words": " " in entity.title,
+            "page_length": math.log(min(entity.page_length, _LONG_PAGE) / longest),
+        }
+        for entity in entities
+    ]
+
+
+def rank(entities: list[Entity], reading: Reading, weights: Mapping[str, float] = WEIGHTS) -> list[Entity]:
+    """Score each entity from 0 to 1 and put the best first.
+
+    A country is a poor bridge, so it scores the chance that it is central and nothing more specific is.
+    """
+    for entity, features in zip(entities, describe(entities, reading), strict=True):
+        entity.score = 1 / (1 + math.exp(-sum(weights[name] * value for name, value in features.items())))
+    nothing_specific = math.prod(1 - entity.score for entity in entities if entity.kind != "country")
+    for entity in entities:
+        if entity.kind == "country":
+            entity.score *= nothing_specific
+    return sorted(entities, key=lambda entity: (-entity.score, entity.title))

@@ -1,0 +1,79 @@
+"""Turns texts into counts of word stems, and counts into tf-idf vectors."""
+
+import string
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
+
+import numpy as np
+import Stemmer
+from scipy.sparse import csr_matrix
+from sklearn.feature_extraction.text import TfidfTransformer
+
+from pairs.linking.english import STOP_WORDS
+
+_MARKS = string.punctuation.encode()
+_SPACE_FOR_MARKS = bytes.maketrans(_MARKS, b" " * len(_MARKS))
+_WIDE_MARKS = "’‘“”–—\xa0"
+_IGNORED = STOP_WORDS | {"said", "says", "mr", "mrs", "ms", "told"}
+
+
+def _words(text: str) -> list[bytes]:
+    # Splitting bytes is several times faster than scikit-learn's regular expression.
+    if not text.isascii():
+        for mark in _WIDE_MARKS:
+            text = text.replace(mark, " ")
+    return text.encode().lower().translate(_SPACE_FOR_MARKS).split()
+
+
+class Vocabulary:
+    """Numbers the stems of all the texts that it is shown."""
+
+    def __init__(self) -> None:
+        self._word_ids: dict[bytes, int] = defaultdict(count().__next__)
+        self._stem_of_word = np.empty(0, dtype=np.int32)
+        self._stem_ids: dict[str, int] = {}
+        self._stemmer = Stemmer.Stemmer("english", 0)
+        self.spellings: list[str] = []
+
+    def count(self, texts: Iterable[str]) -> csr_matrix:
+        """A row for each text."""
+        ids: list[int] = []
+        ends = [0]
+        for text in texts:
+            ids += map(self._word_ids.__getitem__, _words(text))
+            ends.append(len(ids))
+        self._stem_new_words()
+        stems = self._stem_of_word[np.array(ids, dtype=np.int32)]
+        kept = stems >= 0
+        row_ends = np.concatenate([[0], np.cumsum(kept)])[ends]
+        shape = (len(ends) - 1, max(len(self.spellings), 1))
+        counts = csr_matrix((np.ones(row_ends[-1], dtype=np.float32), stems[kept], row_ends), shape=shape)
+        # Transposing sorts in linear time, which leaves repeats side by side.
+        by_stem = counts.tocsc()
+        by_stem.sum_duplicates()
+        return by_stem.tocsr()
+
+    def _stem_new_words(self) -> None:
+        words = [word.decode() for word in list(self._word_ids)[len(self._stem_of_word) :]]
+        ids = []
+        for word, stem in zip(words, self._stemmer.stemWords(words), strict=True):
+            if len(word) < 2 or word in _IGNORED:
+                ids.append(-1)
+                continue
+            ids.append(self._stem_ids.setdefault(stem, len(self.spellings)))
+            if ids[-1] == len(self.spellings):
+                self.spellings.append(word)
+        self._stem_of_word = np.concatenate([self._stem_of_word, np.array(ids, dtype=np.int32)])
+
+
+def tfidf(counts: csr_matrix) -> csr_matrix:
+    """Unit-length rows, so that a dot product is a cosine."""
+    return TfidfTransformer(sublinear_tf=True).fit_transform(counts)
+
+
+def cosines(vectors: csr_matrix, row: int, others: list[int] | np.ndarray) -> np.ndarray:
+    dense = np.zeros(vectors.shape[1], dtype=vectors.dtype)
+    span = slice(vectors.indptr[row], vectors.indptr[row + 1])
+    dense[vectors.indices[span]] = vectors.data[span]
+    return vectors[others] @ dense

@@ -1,0 +1,1 @@
+"""Cuts pages into passages and finds the passage nearest to an article."""

@@ -1,0 +1,58 @@
+"""How near articles are to passages, by tf-idf and by topic."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from pairs.linking.terms import Vocabulary, tfidf
+from pairs.matching.topics import topic_vectors
+
+_AT_ONCE = 10_000
+_TERMS_SHOWN = 6
+
+
+class Nearness(NamedTuple):
+    tfidf: float
+    topic: float
+    # How many of the passage's terms the article lacks.
+    new_terms: int
+
+
+class Space:
+    """Vectors for some articles and passages. Methods take parallel lists of article and passage numbers."""
+
+    def __init__(self, articles: list[str], passages: list[str], seed: int, thorough: bool) -> None:
+        self._vocabulary = Vocabulary()
+        counts = self._vocabulary.count([*articles, *passages])
+        self._first_passage = len(articles)
+        self._topics = topic_vectors(counts, seed, thorough)
+        self._vectors = tfidf(counts)
+
+    def compare(self, articles: list[int], passages: list[int]) -> list[Nearness]:
+        found: list[Nearness] = []
+        for start in range(0, len(articles), _AT_ONCE):
+            left, right = articles[start : start + _AT_ONCE], self._rows(passages[start : start + _AT_ONCE])
+            shared = self._shared(left, right)
+            topic = np.einsum("ij,ij->i", self._topics[left], self._topics[right]).clip(0)
+            new_terms = np.diff(self._vectors.indptr)[right] - np.diff(shared.indptr)
+            found += map(Nearness, shared.sum(axis=1).A1.tolist(), topic.tolist(), new_terms.tolist())
+        return found
+
+    def shared_terms(self, articles: list[int], passages: list[int]) -> list[list[str]]:
+        """The words that add most to each cosine."""
+        shared = self._shared(articles, self._rows(passages))
+        rows = np.repeat(np.arange(len(articles)), np.diff(shared.indptr))
+        # Each product is below 1, so this sorts by row and then by weight.
+        terms = shared.indices[np.argsort(rows - shared.data.astype(float) / 2, kind="stable")].tolist()
+        ends, spellings = shared.indptr.tolist(), self._vocabulary.spellings
+        return [
+            [spellings[term] for term in terms[start : min(end, start + _TERMS_SHOWN)]]
+            for start, end in zip(ends, ends[1:], strict=False)
+        ]
+
+    def _rows(self, passages: list[int]) -> np.ndarray:
+        return np.array(passages, dtype=int) + self._first_passage
+
+    def _shared(self, left: list[int], right: np.ndarray) -> csr_matrix:
+        return self._vectors[left].multiply(self._vectors[right])

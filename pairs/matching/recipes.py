@@ -1,0 +1,98 @@
+"""The two recipes that propose passages for a batch of articles: the default one and the paper's."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from pairs.linking import recognised
+from pairs.linking.entities import Entity, Wikipedia, link
+from pairs.linking.mentions import Reading
+from pairs.linking.ranking import rank
+from pairs.matching.neighbours import Neighbour, Search
+from pairs.matching.options import News, Proposal, Tuning
+
+NO_PAGE = "None of its names has a Wikipedia page here."
+IN_PASSING = "The names that have a page are mentioned only in passing, or seem to mean something else."
+NO_PASSAGE = "No passage of its entities' pages is both related to it and new."
+
+_LEAST_CENTRALITY = 0.12
+_LEAST_CONTEXT = 0.03
+_LEAST_TFIDF = 0.05
+# Nearer than this, the two texts say the same.
+_MOST_TFIDF = 0.85
+# An entity this far behind the best can only be a runner-up, so its lead is all that is read.
+_CONTENDS_WITHIN = 0.05
+_DEFINES_BONUS = 0.12
+_NEW_FACTS_BONUS, _ENOUGH_NEW_TERMS = 0.05, 60
+_RIVALS_BONUS = 0.02
+
+Tick = Callable[[float], None]
+
+
+def _is_a_bridge(entity: Entity) -> bool:
+    return entity.score >= _LEAST_CENTRALITY and entity.context >= _LEAST_CONTEXT
+
+
+def _score(near: Neighbour, topic_weight: float) -> float | None:
+    """How good a pair the passage would make, or None for a bad one."""
+    if near.tfidf > _MOST_TFIDF or not (near.defines or (near.tfidf >= _LEAST_TFIDF and near.names_entity())):
+        return None
+    return (
+        near.entity.score
+        + near.similarity(topic_weight)
+        + _DEFINES_BONUS * near.defines
+        + _NEW_FACTS_BONUS * min(near.new_terms / _ENOUGH_NEW_TERMS, 1)
+        + _RIVALS_BONUS * bool(near.entity.rivals)
+    )
+
+
+def propose_default(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, tick: Tick) -> list[Proposal]:
+    """`tick` is told the share of the work that is done, and may raise to stop it."""
+    readings = [Reading(*article) for article in news]
+    wikipedia.prepare(reading.main_names() for reading in readings)
+    tick(0.15)
+    ranked = [rank(*each) for each in zip(link(readings, wikipedia), readings, strict=True)]
+    tick(0.5)
+    search = Search(news, tuning)
+    for number, entities in enumerate(ranked):
+        for entity in [entity for entity in entities if _is_a_bridge(entity)][: tuning.entities]:
+            entity.rivals = _rivals(entity, entities)
+            search.add(number, entity, lead_only=entity.score < entities[0].score - _CONTENDS_WITHIN)
+    found = search.run(wikipedia, lambda near: _score(near, tuning.topic_weight))
+    return [
+        Proposal(options, "" if options else _reason(entities))
+        for options, entities in zip(found, ranked, strict=True)
+    ]
+
+
+def _rivals(entity: Entity, entities: list[Entity]) -> list[str]:
+    """Others of its kind in the article. With them, the kind alone does not give an answer away."""
+    if entity.kind in ("other", "concept"):
+        return []
+    return [other.title for other in entities if other.kind == entity.kind and other is not entity][:3]
+
+
+def _reason(entities: list[Entity]) -> str:
+    if not entities:
+        return NO_PAGE
+    return NO_PASSAGE if any(map(_is_a_bridge, entities)) else IN_PASSING
+
+
+def propose_paper(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, tick: Tick) -> list[Proposal]:
+    counts = []
+    for names in recognised.count_names(article.text for article in news):
+        counts.append(names)
+        tick(0.7 * len(counts) / len(news))
+    wikipedia.prepare([[name for name, _ in names.most_common(2 * tuning.entities)] for names in counts])
+    frequent = recognised.most_frequent(counts, wikipedia, tuning.entities)
+    search = Search(news, replace(tuning, passage_words=500, sections=0), thorough=True)
+    for number, entities in enumerate(frequent):
+        for entity in entities:
+            search.add(number, entity)
+    found = search.run(wikipedia, lambda near: near.similarity(0.5))
+    return [
+        Proposal(options, "" if options else NO_PASSAGE if entities else NO_PAGE)
+        for options, entities in zip(found, frequent, strict=True)
+    ]
+
+
+RECIPES = {"default": propose_default, "paper": propose_paper}

@@ -1,3 +1,65 @@
-from django.urls import URLPattern
+"""Advice on a question that is being typed."""
 
-urlpatterns: list[URLPattern] = []
+from dataclasses import asdict
+
+from django.db import models
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from questions.api.fields import SpanField
+from questions.checks.sources import word_sources
+from questions.coaching import advise_writer
+from questions.leases import get_task
+from questions.models import Task
+from questions.writing.submitting import LONGEST_QUESTION
+from studies.api.base import View
+
+
+class CheckSerializer(serializers.Serializer):
+    # Untrimmed, since the reply's offsets point into it.
+    text = serializers.CharField(allow_blank=True, trim_whitespace=False, max_length=2 * LONGEST_QUESTION)
+    answer = SpanField(allow_null=True, default=None)
+    question = serializers.IntegerField(
+        allow_null=True,
+        default=None,
+        min_value=1,
+        max_value=models.BigIntegerField.MAX_BIGINT,
+        help_text="The question being revised, which then does not count as a duplicate.",
+    )
+
+
+class WarningSerializer(serializers.Serializer):
+    code = serializers.CharField()
+    message = serializers.CharField()
+
+
+class WordSerializer(serializers.Serializer):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    source = serializers.ChoiceField(["news", "wiki", "both", "neither"])  # type: ignore[assignment]
+
+
+class CheckedSerializer(serializers.Serializer):
+    enabled = serializers.BooleanField(help_text="False when the owner has switched coaching off.")
+    warnings = WarningSerializer(many=True, help_text="Gravest first.")
+    words = WordSerializer(many=True, help_text="In code points of the text as sent. No stop words.")
+
+
+class CheckQuestion(View):
+    @extend_schema(summary="Get advice on a draft", request=CheckSerializer, responses=CheckedSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        body = self.read(CheckSerializer)
+        task = get_task(self.user, pk, Task.Kind.WRITE)
+        if not task.study.coaching:
+            return Response({"enabled": False, "warnings": [], "words": []})
+        warnings = advise_writer(task, body["text"], body["answer"], body["question"])
+        words = word_sources(body["text"], task.pair.news.text, task.pair.wiki.text)
+        return Response(
+            {"enabled": True, "warnings": list(map(asdict, warnings)), "words": list(map(asdict, words))}
+        )
+
+
+urlpatterns = [path("tasks/<int:pk>/check/", CheckQuestion.as_view(), name="api-check")]

@@ -9,7 +9,7 @@ from pairs.text import count_words, sentence_spans
 from questions.checks.expressions import referring_expression, same_expression
 from questions.checks.retrieval import SentenceIndex
 from questions.checks.sources import draws_on
-from questions.checks.words import QUESTION_WORDS, contains_phrase, stems, terms, words
+from questions.checks.words import QUESTION_WORDS, WORD, contains_phrase, stems, terms
 
 LONG_ANSWER_WORDS = 10
 DUPLICATE_OVERLAP = 0.75
@@ -30,6 +30,7 @@ class Draft:
     bridge_names: Sequence[str] = ()
     earlier_questions: Sequence[str] = ()
     earlier_expressions: Sequence[str] = ()
+    unseen_questions: Sequence[str] = ()  # by others, on pairs that this writer may not be shown
 
 
 @dataclass(frozen=True)
@@ -127,16 +128,20 @@ def reused_expression(draft: Draft) -> str | None:
 
 def near_duplicate(draft: Draft) -> str | None:
     asked = _gist(draft.question)
-    for earlier in draft.earlier_questions:
-        gist = _gist(earlier)
-        if asked and len(asked & gist) >= DUPLICATE_OVERLAP * len(asked | gist):
-            return f"This is nearly the same as “{_brief(earlier)}” Ask about another fact."
+
+    def is_close(other: str) -> bool:
+        gist = _gist(other)
+        return bool(asked) and len(asked & gist) >= DUPLICATE_OVERLAP * len(asked | gist)
+
+    if earlier := next(filter(is_close, draft.earlier_questions), None):
+        return f"This is nearly the same as “{_brief(earlier)}” Ask about another fact."
+    if any(map(is_close, draft.unseen_questions)):
+        return "Someone has asked nearly the same about this Wikipedia passage. Ask about another fact."
     return None
 
 
 def _gist(question: str) -> set[str]:
-    asking = QUESTION_WORDS.intersection(word.text.lower() for word in words(question))
-    return {*stems(question), *asking}
+    return {*stems(question), *QUESTION_WORDS.intersection(WORD.findall(question.lower()))}
 
 
 def long_answer(draft: Draft) -> str | None:

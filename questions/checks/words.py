@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import Stemmer
 
-WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 ARTICLES = frozenset({"a", "an", "the"})

@@ -31,6 +31,8 @@ _OPENINGS = [
         rf"(?:[A-Z][a-z]+day, )?(?P<date>{_DAY})(?: *\n| \. )",
         r"Editor['’]s [Nn]ote:[^\n]{0,600}\n",
         rf"Editor['’]s [Nn]ote:[^\n]{{0,800}}?\. (?=(?:{_PLACE} ?)?\(CNN\))",
+        # The Daily Mail's standfirst, known by the byline and time that follow it.
+        rf"[^\n]{{20,600}}?\. (?=By{_STOP}[^\n]{{3,100}}?(?:PUBLISHED|UPDATED):)",
         r"\]+ ",
     ]
 ]
@@ -41,11 +43,11 @@ _CLOSINGS = [
         r"(?:Copyright|©) ?(?:© ?)?\d{4}[^\n]{0,80}All [Rr]ights [Rr]eserved[^\n]{0,120}$",
         r"CNN(?:['’]s)? [A-Z][^\n\"]{3,200} (?:reported(?: and wrote)?|wrote) from [^\n\"]{3,200}$",
         r"\((?:Additional r|R)eporting by [^\n]{3,300}\)$",
-        r"(?:Continue reading|Read more|Read the full (?:story|article))[ .…»]*$",
+        r"(?:Continue reading|Read more|Read the full (?:story|article))[ .:…»]*$",
         r"The post [^\n]{3,200} appeared first on [^\n]{3,80}$",
     ]
 ]
-_CREDIT = re.compile(r"contributed (?:to this (?:report|story|article)|reporting)\b[^\n]{0,80}$")
+_CREDIT = re.compile(r"contributed (?:to this +(?:report|story|article)|reporting)\b[^\n]{0,140}$")
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[JSMD]r)[.!?][\"”’']? +|\n")
 _TAIL = 450
 _FURNITURE_LINE = re.compile(

@@ -8,7 +8,6 @@ from dateutil import parser
 
 from pairs.readers.formats import line_of
 
-DATE_ORDERS = ("dmy", "mdy")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _YEAR_LAST = re.compile(r"(\d\d?)([/. -]+)(\d\d?)\2(\d\d|\d{4})\b")
 _EXCEL_DAY_ZERO = date(1899, 12, 30)

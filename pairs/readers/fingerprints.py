@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from array import array
 from typing import NamedTuple
 from zlib import crc32
 
@@ -25,13 +24,6 @@ class Fingerprint(NamedTuple):
         if len(phrases) < _FEWEST_SPOTS:
             phrases = [b" ".join(words[start : start + 3]) for start in range(len(words) - 2)]
         return cls(frozenset(map(crc32, phrases)))
-
-    @classmethod
-    def unpack(cls, packed: bytes) -> "Fingerprint":
-        return cls(frozenset(array("I", packed)))
-
-    def pack(self) -> bytes:
-        return array("I", sorted(self.phrases)).tobytes()
 
     def marks(self) -> list[int | None]:
         """The least hash in each of a few classes. Similar texts very likely share one, so an index finds them."""

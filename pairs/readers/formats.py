@@ -3,15 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import Any
 
 from pairs.readers import limits
 from pairs.readers.columns import Columns
-from pairs.readers.records import Problem, Unreadable
+from pairs.readers.records import Problem, Row, Unreadable
 from pairs.readers.source import Source
 from pairs.text import clean_line
-
-T = TypeVar("T")
 
 TABLES = {
     "json": "pairs.readers.jsonfiles:read",
@@ -57,21 +55,21 @@ def read_records(
     source: Source,
     readers: Mapping[str, str],
     columns: Columns,
-    build: Callable[[dict[str, Any]], T],
+    build: Callable[[dict[str, Any]], Any],
     advice: str,
-) -> Iterator[T | Problem]:
+) -> Iterator[Row | Problem]:
     """Read a file with the reader of its format, and `build` each record from its fields."""
-    if not source.head():
-        raise Unreadable("The file is empty.")
     name = _format(source, columns)
+    if not source.head() and name not in ("text", "story"):
+        raise Unreadable("The file is empty.")
     if name not in readers:
         raise Unreadable(f"This kind of file cannot be imported here. {advice}")
     good = bad = 0
     for row in resolve_name(readers[name])(source, columns):
         try:
-            item = row if isinstance(row, Problem) else build(row.value)
+            item = row if isinstance(row, Problem) else Row(row.place, build(row.value))
         except Unreadable as error:
-            item = Problem(row.place, str(error))
+            item = Problem(row.place or "its article", str(error))
         good, bad = (good, bad + 1) if isinstance(item, Problem) else (good + 1, bad)
         yield item
         if not good and bad == limits.REFUSALS_BEFORE_GIVING_UP:

@@ -10,7 +10,7 @@ from pairs.readers.clutter import tidy
 from pairs.readers.columns import NEWS, Columns
 from pairs.readers.dates import iso_date
 from pairs.readers.formats import TABLES, line_of, read_records, text_of, web_address
-from pairs.readers.records import Problem, Unreadable
+from pairs.readers.records import Problem, Row, Unreadable
 from pairs.readers.source import Source
 from pairs.text import clean, sentence_spans
 
@@ -48,7 +48,7 @@ class NewsReader:
     def __post_init__(self) -> None:
         self.columns = Columns(NEWS, self.chosen_columns)
 
-    def __call__(self, source: Source) -> Iterator[Story | Problem]:
+    def __call__(self, source: Source) -> Iterator[Row | Problem]:
         return read_records(source, READERS, self.columns, self.story, ADVICE)
 
     def story(self, fields: dict[str, Any]) -> Story:
@@ -60,7 +60,7 @@ class NewsReader:
         text = clean(raw)
         if _HTML_BODY.match(text):
             text = resolve_name("pairs.readers.markup:html_text")(text)
-        title = line_of(fields.get("title"), 1000, "title")
+        title = line_of(fields.get("title"), 2000, "title")
         tidied = tidy(text.removeprefix(f"{title}\n").lstrip() if title else text)
         if not tidied.text:
             raise Unreadable("It has no text besides a byline or highlights." if text else "It has no text.")

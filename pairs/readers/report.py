@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pairs.readers.records import Problem
+from pairs.text import clean_line
 
 LISTED_PROBLEMS = 200
 
@@ -21,10 +22,21 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
     # Anything else worth a count, by its wording: {"Cut to 500 words": 12}.
     notes: Counter[str] = field(default_factory=Counter)
+    unread_files: int = 0
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Report":
+        counts = {name: stored.get(name, 0) for name in ("added", "duplicates", "refused", "unread_files")}
+        problems = [Problem(**problem) for problem in stored.get("problems", [])]
+        return cls(problems=problems, notes=Counter(stored.get("notes", {})), **counts)
 
     def refuse(self, problem: Problem) -> None:
         self.refused += 1
-        if len(self.problems) < LISTED_PROBLEMS:
+        self.unread_files += not problem.place
+        # A file that could not be read matters more than a record, so such files have a list of their own.
+        if (len(self.problems) if problem.place else self.unread_files) < LISTED_PROBLEMS:
+            # Causes quote the input, and PostgreSQL stores no NUL.
+            problem = Problem(*map(clean_line, problem))
             self.problems.append(problem)
 
     def summary(self) -> str:
@@ -43,6 +55,7 @@ class Report:
             "added": self.added,
             "duplicates": self.duplicates,
             "refused": self.refused,
+            "unread_files": self.unread_files,
             "notes": dict(+self.notes),
             "problems": [problem._asdict() for problem in self.problems],
         }

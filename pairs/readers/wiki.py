@@ -6,7 +6,7 @@ from typing import Any
 
 from pairs.readers.columns import WIKI, Columns
 from pairs.readers.formats import TABLES, line_of, read_records, text_of, web_address
-from pairs.readers.records import Problem, Unreadable
+from pairs.readers.records import Problem, Row, Unreadable
 from pairs.readers.source import Source
 from pairs.wikipedia.entries import LONGEST_TITLE, Entry, without_sense
 from pairs.wikipedia.sections import page_text
@@ -20,7 +20,7 @@ class WikiReader:
     def __init__(self, chosen_columns: Mapping[str, str] | None = None) -> None:
         self.columns = Columns(WIKI, chosen_columns)
 
-    def __call__(self, source: Source) -> Iterator[Entry | Problem]:
+    def __call__(self, source: Source) -> Iterator[Row | Problem]:
         return read_records(source, READERS, self.columns, entry, ADVICE)
 
 

@@ -12,15 +12,16 @@ from urllib.parse import urljoin
 
 import requests
 
-from pairs.wikipedia.entries import LONGEST_TITLE, Entry, page_url
+from pairs.wikipedia.entries import LONGEST_TITLE, Entry, page_url, without_sense
 from pairs.wikipedia.sections import page_text
 
 TITLES_PER_REQUEST = 50
+MOST_SENSES = 150
 ATTEMPTS = 5
 TIMEOUT = 30
 LONGEST_PAUSE = 300
 MOST_CONTINUATIONS = 20
-_FORBIDDEN_IN_TITLES = frozenset("|#<>[]{}\x1f")
+_FORBIDDEN_IN_TITLES = frozenset("|#<>[]{}" + "".join(map(chr, range(32))))
 
 
 class WikipediaUnavailable(Exception):
@@ -87,6 +88,18 @@ class Client:
             page_id=page.get("pageid"),
             revision=(page.get("revisions") or [{}])[0].get("revid"),
         )
+
+    def main_senses(self, title: str, most: int) -> list[str]:
+        """The longest articles that a disambiguation page links to, among those likely to be its senses."""
+        name = without_sense(title).casefold()
+        links = self.links(title)
+        # An acronym's senses do not contain it.
+        likely = links if title.isupper() else [link for link in links if name in link.casefold()] or links
+        found: set[Listing] = set()
+        for start in range(0, min(len(likely), MOST_SENSES), TITLES_PER_REQUEST):
+            found.update(self.resolve(likely[start : start + TITLES_PER_REQUEST]).values())
+        articles = sorted((each for each in found if not each.is_disambiguation), key=lambda e: (-e.length, e.title))
+        return [article.title for article in articles[:most]]
 
     def links(self, title: str) -> list[str]:
         page = _page_for(title, self._query(titles=title, prop="links", plnamespace=0, pllimit="max"))

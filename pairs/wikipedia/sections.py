@@ -78,10 +78,12 @@ def _bare_headings(lines: list[str]) -> dict[int, tuple[int, str]]:
     found: dict[int, tuple[int, str]] = {}
     for number in reversed(short):
         line, name = lines[number], lines[number].removesuffix(".")
-        if name.lower() in _USUAL or (
-            line.endswith(".") in styles and _looks_like_heading(line) and _opens_section(lines, number, found)
-        ):
+        if name.lower() in _USUAL:
             found[number] = (2, name)
+        elif line.endswith(".") in styles and _looks_like_heading(line):
+            is_label = styles == {True} and line.count(" ") < 3 and not lines[number - 1].endswith(":")
+            if is_label or _opens_section(lines, number, found):
+                found[number] = (2, name)
     return found
 
 

@@ -48,11 +48,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='WikiLookup',
+            fields=[
+                ('name', models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ('asked_at', models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name='WikiName',
             fields=[
-                ('pk', models.CompositePrimaryKey('key', 'title', blank=True, editable=False, primary_key=True, serialize=False)),
+                ('pk', models.CompositePrimaryKey('key', 'title', 'kind', blank=True, editable=False, primary_key=True, serialize=False)),
                 ('key', models.CharField(max_length=300)),
                 ('title', models.CharField(max_length=300)),
+                ('kind', models.PositiveSmallIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -60,14 +68,22 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('title', models.CharField(max_length=300, unique=True)),
-                ('text', models.TextField()),
-                ('url', models.URLField(blank=True, max_length=2000)),
+                ('url', models.URLField(blank=True, max_length=2000, verbose_name='URL')),
                 ('licence', models.CharField(blank=True, max_length=200)),
+                ('page_id', models.BigIntegerField(blank=True, null=True)),
                 ('revision_id', models.BigIntegerField(blank=True, null=True)),
+                ('text', models.TextField()),
             ],
             options={
                 'verbose_name': 'Wikipedia page',
             },
+        ),
+        migrations.CreateModel(
+            name='WikiTurn',
+            fields=[
+                ('endpoint', models.CharField(max_length=500, primary_key=True, serialize=False)),
+                ('free_at', models.DateTimeField()),
+            ],
         ),
         migrations.CreateModel(
             name='Article',
@@ -75,14 +91,19 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('external_id', models.CharField(blank=True, max_length=300, verbose_name='id in its file')),
                 ('title', models.CharField(blank=True, max_length=500)),
-                ('text', models.TextField()),
                 ('digest', models.CharField(max_length=32)),
                 ('source', models.CharField(blank=True, max_length=300)),
-                ('url', models.URLField(blank=True, max_length=2000)),
+                ('url', models.URLField(blank=True, max_length=2000, verbose_name='URL')),
                 ('date', models.CharField(blank=True, max_length=50)),
                 ('licence', models.CharField(blank=True, max_length=200)),
                 ('state', models.CharField(choices=[('new', 'New'), ('paired', 'Paired'), ('unpaired', 'Unpaired')], default='new', max_length=10)),
                 ('unpaired_reason', models.CharField(blank=True, max_length=200)),
+                ('words', models.PositiveIntegerField(default=0)),
+                ('is_cut', models.BooleanField(default=False, verbose_name='cut to the word limit')),
+                ('mark_0', models.BigIntegerField(editable=False, null=True)),
+                ('mark_1', models.BigIntegerField(editable=False, null=True)),
+                ('mark_2', models.BigIntegerField(editable=False, null=True)),
+                ('text', models.TextField()),
                 ('near_duplicate_of', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='pairs.article')),
             ],
         ),

@@ -46,6 +46,18 @@ class Migration(migrations.Migration):
             model_name='article',
             index=models.Index(fields=['study', 'state'], name='pairs_artic_study_i_ad99cc_idx'),
         ),
+        migrations.AddIndex(
+            model_name='article',
+            index=models.Index(fields=['study', 'mark_0'], name='pairs_artic_study_i_6d7acf_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='article',
+            index=models.Index(fields=['study', 'mark_1'], name='pairs_artic_study_i_af4f34_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='article',
+            index=models.Index(fields=['study', 'mark_2'], name='pairs_artic_study_i_d1e014_idx'),
+        ),
         migrations.AddConstraint(
             model_name='article',
             constraint=models.UniqueConstraint(fields=('study', 'digest'), name='one_article_text'),

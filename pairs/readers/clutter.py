@@ -23,7 +23,8 @@ _OPENINGS = [
         r"\((?P<outlet>[A-Z][\w .&'’]{1,30})\) +(?:--|[–—]) ",
         r"[A-Z][A-Z .'’-]{3,30}(?:, [A-Z][\w. ]{1,25}?)? (?:--|—) (?=[A-Z\"“])",
         rf"By(?:{_STOP}|\n+)[^\n]{{3,100}}?(?<!\b[A-Z])(?:{_STOP}|\n)(?:and [^.\n]{{2,60}}{_STOP})*",
-        rf"(?:By|BY|Written by):? {_NAME}(?:(?:,| and| &|, and| for| For| in) [A-Z][\w'’. -]{{1,40}}){{0,4}} *\n",
+        rf"(?:By|BY|Written by):? {_NAME}"
+        rf"(?:(?:,| and| &|, and| for| For| in) [A-Z][\w'’. -]{{1,40}}){{0,4}} *\n",
         rf"Follow @+\w+(?:{_STOP}|\n)",
         rf"(?:\|[ .\n]*)?(?:PUBLISHED|UPDATED|CREATED|Published|Updated):[ .\n]*"
         rf"(?:\d\d?:\d\d \w+, )?(?P<date>{_DAY})(?:{_STOP}|\n| (?=\|))",
@@ -52,12 +53,16 @@ _SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[JSMD]r)[.!?][\"”’']? +|\n")
 _TAIL = 450
 _FURNITURE_LINE = re.compile(
     r"\n *(?:Advertisement|ADVERTISEMENT|Advertisement - story continues below|Story highlights|"
-    r"Scroll down for video|SCROLL DOWN FOR VIDEO|Share this (?:article|story)|Continue reading the main story|"
-    r"Media (?:caption|playback)[^\n]*|Image (?:copyright|caption|source)[^\n]*|(?:Image|Photo): [^\n]{0,100}|"
+    r"Scroll down for video|SCROLL DOWN FOR VIDEO|Share this (?:article|story)|"
+    r"Continue reading the main story|"
+    r"Media (?:caption|playback)[^\n]*|"
+    r"Image (?:copyright|caption|source)[^\n]*|(?:Image|Photo): [^\n]{0,100}|"
     r"(?:READ|READ MORE|Read more|Read|RELATED|Related|WATCH|Watch): [^\n]{0,140}|Hide Caption[^\n]*|"
     r"[\[\]]+)[ .]*(?=\n|$)"
 )
-_TEASER = re.compile(r" +(?:Watch|See|Read|Learn|View|Listen|Hear|Look|Check|Find|Go|Take)\b[^\n».]{0,140}»(?: \.)?")
+_TEASER = re.compile(
+    r" +(?:Watch|See|Read|Learn|View|Listen|Hear|Look|Check|Find|Go|Take)\b[^\n».]{0,140}»(?: \.)?"
+)
 _VIDEO_PROMPT = re.compile(r"(?:Scroll down for videos?|SCROLL DOWN FOR VIDEOS?) ?\.+ ?")
 
 

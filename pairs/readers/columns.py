@@ -45,13 +45,17 @@ class Columns:
         if unknown := self.chosen.keys() - usual.keys():
             raise Unreadable(f"There is no field “{min(unknown)}”. The fields are {', '.join(usual)}.")
         taken = {_fold(name) for name in self.chosen.values()}
-        self.names = {field: [name for name in names.split() if name not in taken] for field, names in usual.items()}
+        self.names = {
+            field: [name for name in names.split() if name not in taken] for field, names in usual.items()
+        }
         self.names |= {field: [_fold(name)] for field, name in self.chosen.items()}
         self.positions = lru_cache(maxsize=64)(self._positions)
 
     def _positions(self, header: tuple[Any, ...]) -> dict[str, int]:
         folded = {_fold(name): position for position, name in reversed(list(enumerate(header)))}
-        found = {field: [folded[name] for name in names if name in folded] for field, names in self.names.items()}
+        found = {
+            field: [folded[name] for name in names if name in folded] for field, names in self.names.items()
+        }
         return {field: positions[0] for field, positions in found.items() if positions}
 
     def text_name(self, record: Mapping[str, Any]) -> str | None:
@@ -113,6 +117,8 @@ def parse_choices(choices: Iterable[str]) -> dict[str, str]:
     for choice in choices:
         field, _, name = (part.strip() for part in choice.partition("="))
         if not name:
-            raise Unreadable(f"“{choice}” does not name a column. Write it as FIELD=NAME, such as text=story.")
+            raise Unreadable(
+                f"“{choice}” does not name a column. Write it as FIELD=NAME, such as text=story."
+            )
         chosen[field.lower().replace("license", "licence")] = name
     return chosen

@@ -19,7 +19,9 @@ csv.field_size_limit(limits.RECORD_BYTES)
 def read(source: Source, columns: Columns) -> Iterator[Row | Problem]:
     lines = enumerate(source.lines(), 1)
     top = list(islice(lines, HEADER_SEARCH_ROWS))
-    tried = [(number, mark, _cells(line, mark)) for number, line in top for mark in SEPARATORS if line.strip()]
+    tried = [
+        (number, mark, _cells(line, mark)) for number, line in top for mark in SEPARATORS if line.strip()
+    ]
     if not tried:
         return
     number, separator, header = max(tried, key=lambda each: (columns.score(each[2]), -each[0], len(each[2])))

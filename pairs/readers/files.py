@@ -33,7 +33,15 @@ _BYSTANDER = re.compile(
     r"|_files/.*\.(html?|css|js|download|png|jpe?g|gif|svg|webp)$",
     re.IGNORECASE,
 )
-_DAMAGE = (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, isal_zlib.error)
+_DAMAGE = (
+    OSError,
+    EOFError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    lzma.LZMAError,
+    zlib.error,
+    isal_zlib.error,
+)
 _MEASURED_FIRST = 20 * limits.MB
 
 
@@ -52,7 +60,9 @@ class Input:
         if not self.path.is_dir():
             return [(self.path, name)]
         inside = (path.relative_to(self.path).as_posix() for path in self.path.rglob("*") if path.is_file())
-        return [(self.path / each, f"{name}/{each}") for each in sorted(inside) if not _BYSTANDER.search(each)]
+        return [
+            (self.path / each, f"{name}/{each}") for each in sorted(inside) if not _BYSTANDER.search(each)
+        ]
 
     def size(self) -> int:
         return sum(path.stat().st_size for path, _ in self.files() if path.is_file())
@@ -110,7 +120,9 @@ def read_files(given: Input, reader: Reader[T]) -> Iterator[tuple[str, T | Probl
                 _measure(path, name, size)
             with path.open("rb") as stream:
                 allowance = _Allowance(size)
-                source = Source(name, stream, PurePosixPath(name).name, allowance.limit, given.encoding, given.url)
+                source = Source(
+                    name, stream, PurePosixPath(name).name, allowance.limit, given.encoding, given.url
+                )
                 for found in _read(source, reader, allowance, 0):
                     given.bytes_read = before + (stream.tell() if size and not stream.closed else 0)
                     yield found

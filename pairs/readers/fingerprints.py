@@ -26,7 +26,7 @@ class Fingerprint(NamedTuple):
         return cls(frozenset(map(crc32, phrases)))
 
     def marks(self) -> list[int | None]:
-        """The least hash in each of a few classes. Similar texts very likely share one, so an index finds them."""
+        """The least hash in each of a few classes. Similar texts very likely share one."""
         least = {phrase % MARKS: phrase for phrase in sorted(self.phrases, reverse=True)}
         return [least.get(position) for position in range(MARKS)]
 

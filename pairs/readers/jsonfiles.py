@@ -117,7 +117,9 @@ def _listed(value: Any, columns: Columns, depth: int = 0) -> list[Any]:
         return [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         names = list(map(str, value["columns"]))
-        return [dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in value["data"]]
+        return [
+            dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in value["data"]
+        ]
     text = value.get(columns.text_name(value))
     if isinstance(text, dict) and all(key.isdigit() for key in text):
         named = {name: cells for name, cells in value.items() if isinstance(cells, dict)}

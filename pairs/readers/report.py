@@ -27,7 +27,7 @@ class Report:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Report":
         counts = {name: stored.get(name, 0) for name in ("added", "duplicates", "refused", "unread_files")}
-        problems = [Problem(**problem) for problem in stored.get("problems", [])]
+        problems = [Problem(**problem) for problem in stored.get("refusals", [])]
         return cls(problems=problems, notes=Counter(stored.get("notes", {})), **counts)
 
     def refuse(self, problem: Problem) -> None:
@@ -40,14 +40,19 @@ class Report:
             self.problems.append(problem)
 
     def summary(self) -> str:
-        return f"{self.added:,} added, {counted(self.duplicates, 'duplicate')}, {self.refused:,} refused"
+        counts = f"{self.added:,} added, {counted(self.duplicates, 'duplicate')}, {self.refused:,} refused."
+        return " ".join(
+            [counts, *(f"{note}: {count:,}." for note, count in sorted(self.notes.items()) if count)]
+        )
 
-    def lines(self) -> list[str]:
-        lines = [self.summary(), *(f"{note}: {count:,}" for note, count in self.notes.items() if count)]
-        lines += map(str, self.problems)
+    def problem_lines(self) -> list[str]:
+        lines = list(map(str, self.problems))
         if unlisted := self.refused - len(self.problems):
             lines.append(f"and {unlisted:,} more refused")
         return lines
+
+    def lines(self) -> list[str]:
+        return [self.summary(), *self.problem_lines()]
 
     def as_dict(self) -> dict[str, Any]:
         return {
@@ -57,5 +62,6 @@ class Report:
             "refused": self.refused,
             "unread_files": self.unread_files,
             "notes": dict(+self.notes),
-            "problems": [problem._asdict() for problem in self.problems],
+            "problems": self.problem_lines(),
+            "refusals": [problem._asdict() for problem in self.problems],
         }

@@ -1,4 +1,4 @@
-"""Fetching an article or a feed. Only the command line leads here, so no visitor can make the server fetch."""
+"""Fetching an article or a feed. Only the command line leads here, never a visitor."""
 
 import ipaddress
 import socket
@@ -24,7 +24,9 @@ def download(url: str, trusted_host: str | None = None) -> bytes:
         for _ in range(MOST_REDIRECTS):
             _require_allowed(url, trusted_host)
             headers = {"User-Agent": user_agent("")}
-            with requests.get(url, headers=headers, timeout=TIMEOUT, stream=True, allow_redirects=False) as reply:
+            with requests.get(
+                url, headers=headers, timeout=TIMEOUT, stream=True, allow_redirects=False
+            ) as reply:
                 if not reply.is_redirect:
                     return _body(reply)
                 url = urljoin(url, reply.headers["Location"])

@@ -13,7 +13,9 @@ from pairs.wikipedia.sections import page_text
 
 READERS = TABLES | {"dump": "pairs.readers.dumps:read"}
 ADVICE = "Wikipedia pages can be an XML dump, Parquet, JSON lines, JSON, CSV, TSV or xlsx."
-_LISTS_SENSES = re.compile(r"[^\n.]{0,200}\b(?:may|can|might|commonly|often|usually) (?:also )?refers? to:? *\n")
+_LISTS_SENSES = re.compile(
+    r"[^\n.]{0,200}\b(?:may|can|might|commonly|often|usually) (?:also )?refers? to:? *\n"
+)
 
 
 class WikiReader:
@@ -67,7 +69,7 @@ def _number(value: Any) -> int | None:
 
 
 def _plain_senses(title: str, text: str) -> list[str]:
-    """Plain text has lost its links, but each item opens with the title: "Mercury (planet), the nearest …"."""
+    """Plain text has lost its links, but an item opens with its title: "Mercury (planet), the …"."""
     name = without_sense(title).casefold()
     senses = []
     for line in text.split("\n")[1:]:

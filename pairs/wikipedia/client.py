@@ -30,7 +30,7 @@ class WikipediaUnavailable(Exception):
 
 @dataclass
 class Turn:
-    """The right to make one request. Setting `pause` keeps everyone waiting for that many seconds after it."""
+    """The right to make one request. `pause` keeps everyone waiting for that many seconds after it."""
 
     pause: float = 0
 
@@ -45,7 +45,9 @@ class Listing:
 
 
 def is_valid_title(name: str) -> bool:
-    return bool(name.strip()) and len(name.encode()) <= LONGEST_TITLE and _FORBIDDEN_IN_TITLES.isdisjoint(name)
+    return (
+        bool(name.strip()) and len(name.encode()) <= LONGEST_TITLE and _FORBIDDEN_IN_TITLES.isdisjoint(name)
+    )
 
 
 class Client:
@@ -98,7 +100,9 @@ class Client:
         found: set[Listing] = set()
         for start in range(0, min(len(likely), MOST_SENSES), TITLES_PER_REQUEST):
             found.update(self.resolve(likely[start : start + TITLES_PER_REQUEST]).values())
-        articles = sorted((each for each in found if not each.is_disambiguation), key=lambda e: (-e.length, e.title))
+        articles = sorted(
+            (each for each in found if not each.is_disambiguation), key=lambda e: (-e.length, e.title)
+        )
         return [article.title for article in articles[:most]]
 
     def links(self, title: str) -> list[str]:
@@ -117,7 +121,13 @@ class Client:
         return merged
 
     def _replies(self, parameters: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        asked = {"action": "query", "format": "json", "formatversion": 2, "redirects": 1, "maxlag": 5} | parameters
+        asked = {
+            "action": "query",
+            "format": "json",
+            "formatversion": 2,
+            "redirects": 1,
+            "maxlag": 5,
+        } | parameters
         continuation: dict[str, Any] = {}
         for _ in range(MOST_CONTINUATIONS):
             reply = self._get(asked | continuation)
@@ -187,7 +197,9 @@ def _retry_after(response: requests.Response) -> float | None:
         moment = parsedate_to_datetime(value)
     except ValueError:
         return None
-    return min(max((moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds(), 0), 86_400)
+    return min(
+        max((moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds(), 0), 86_400
+    )
 
 
 def _page_for(name: str, query: dict[str, Any]) -> dict[str, Any] | None:

@@ -48,7 +48,9 @@ def acronyms(title: str, text: str) -> set[str]:
     names = [without_sense(title), opening.partition("(")[0].removeprefix("The ")]
     # A name has no verb; "Motorola is a firm in the United States (U.S.)" gives no acronym.
     spelt = {_initials(name) for name in names if not re.search(r" (?:is|was|are|were) ", name)}
-    found = (each.replace(".", "") for inside in _BRACKET.findall(opening) for each in _ACRONYM.findall(inside))
+    found = (
+        each.replace(".", "") for inside in _BRACKET.findall(opening) for each in _ACRONYM.findall(inside)
+    )
     return spelt.intersection(found)
 
 

@@ -23,7 +23,13 @@ _LONGEST_HEADING = 80
 _DEBRIS_LINE = re.compile(r"[|!{}]|#\w+:|</?(?:dl|table|t[rdh]|span|div|ref\w*|gallery|onlyinclude)\b")
 _DEBRIS = [
     ("<", re.compile(r"<br ?/?>"), " "),
-    ("<", re.compile(r"</?(?:poem|nowiki|ref|onlyinclude|includeonly|noinclude|templatestyles)\b[^<>\n]{0,200}>"), ""),
+    (
+        "<",
+        re.compile(
+            r"</?(?:poem|nowiki|ref|onlyinclude|includeonly|noinclude|templatestyles)\b[^<>\n]{0,200}>"
+        ),
+        "",
+    ),
     ("[", re.compile(r"\[\[(?:[^\[\]|\n]{0,300}\|)*+([^\[\]|\n]{0,300})\]\]"), r"\1"),
 ]
 _HOLLOW_BRACKET = re.compile(r"\((?=[ ,;)\]])[ ,;\]]*\)?")

@@ -11,7 +11,9 @@ from pairs.wikipedia import templates
 from pairs.wikipedia.entries import LONGEST_TITLE
 from pairs.wikipedia.sections import page_text
 
-_UNREAD_TAGS = "ref|references|gallery|timeline|imagemap|score|graph|syntaxhighlight|source|pre|table|math|mapframe"
+_UNREAD_TAGS = (
+    "ref|references|gallery|timeline|imagemap|score|graph|syntaxhighlight|source|pre|table|math|mapframe"
+)
 _OPENS_UNREAD = re.compile(rf"<!--|<({_UNREAD_TAGS})\b[^<>]*>", re.IGNORECASE)
 _TABLE_EDGE = re.compile(r"^[ :]*(\{\|)|^ *\|\}(?!\})", re.MULTILINE)
 _END_MATTER = re.compile(r"^== *(?:References|External links) *== *$", re.MULTILINE)
@@ -42,7 +44,9 @@ def senses(markup: str) -> list[str] | None:
     if not _DISAMBIGUATION.search(markup):
         return None
     listing = _SEE_ALSO.split(_without_notes(markup), 1)[0]
-    links = (html.unescape(link).strip() for link in _PRIMARY_LINK.findall(listing) + _LISTED_LINK.findall(listing))
+    links = (
+        html.unescape(link).strip() for link in _PRIMARY_LINK.findall(listing) + _LISTED_LINK.findall(listing)
+    )
     return [
         link[0].upper() + link[1:]
         for link in links

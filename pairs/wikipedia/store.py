@@ -1,0 +1,150 @@
+"""Looking up Wikipedia pages by name."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+from typing import TypeVar
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from pairs.models import WikiLookup, WikiName, WikiPage
+from pairs.readers.records import Unreadable
+from pairs.readers.report import Report
+from pairs.wikipedia.client import TITLES_PER_REQUEST, Client, Listing, WikipediaUnavailable, is_valid_title
+from pairs.wikipedia.entries import Entry, Kind, name_key
+from pairs.wikipedia.saving import WikiBatch
+from pairs.wikipedia.turns import take_turn
+from studies.errors import Unavailable
+
+__all__ = ["Kind", "fetch_missing", "live_is_on", "name_key", "pages", "senses_for", "titles_for"]
+
+T = TypeVar("T")
+Names = dict[str, list[tuple[Kind, str, bool]]]  # by key: how, which title, and whether its page is stored
+
+MOST_REDIRECTS = 3
+LIVE_SENSES = 4  # Each costs a request.
+ASK_AGAIN_AFTER = timedelta(days=30)
+
+
+def titles_for(names: Iterable[str]) -> dict[str, list[str]]:
+    """The stored pages that each name can mean: its own title, then redirects, then rival senses.
+
+    A name that means none is left out.
+    """
+    return {name: list(senses) for name, senses in senses_for(names).items()}
+
+
+def senses_for(names: Iterable[str]) -> dict[str, dict[str, Kind]]:
+    """As `titles_for`, with how the name leads to each title."""
+    keys = {name: name_key(name) for name in names}
+    known: Names = {}
+    wanted = set(keys.values())
+    for _ in range(MOST_REDIRECTS + 1):
+        found = _load(wanted)
+        known |= {key: found.get(key, []) for key in wanted}
+        wanted = {name_key(title) for rows in found.values() for _, title, stored in rows if not stored}
+        wanted -= known.keys()
+    senses = {}
+    for name, key in keys.items():
+        if known[key]:
+            ways = sorted(_follow(key, known), key=lambda way: (way[0], way[1] != name, way[1]))
+            if best := {title: kind for kind, title in reversed(ways)}:
+                senses[name] = {title: best[title] for _, title in ways}
+    return senses
+
+
+def _load(keys: set[str]) -> Names:
+    found: Names = defaultdict(list)
+    rows = WikiName.objects.annotate(stored=Exists(WikiPage.objects.filter(title=OuterRef("title"))))
+    for some in _chunks(sorted(keys), 5000):
+        for key, kind, title, stored in rows.filter(key__in=some).values_list(
+            "key", "kind", "title", "stored"
+        ):
+            found[key].append((Kind(kind), title, stored))
+    return found
+
+
+def _follow(key: str, known: Names, so_far: Kind = Kind.TITLE, steps: int = 0) -> Iterator[tuple[Kind, str]]:
+    for kind, title, stored in known.get(key, []):
+        # A redirect names one title exactly: a page, another redirect or a disambiguation page.
+        if steps and (kind in (Kind.ACRONYM, Kind.QUALIFIED) or kind == so_far == Kind.SENSE):
+            continue
+        if stored:
+            yield max(kind, so_far), title
+        elif steps < MOST_REDIRECTS and name_key(title) != key:
+            yield from _follow(name_key(title), known, max(kind, so_far), steps + 1)
+
+
+def pages(titles: Iterable[str]) -> Iterator[WikiPage]:
+    for some in _chunks(sorted(set(titles)), 200):
+        yield from WikiPage.objects.filter(title__in=some).order_by("title")
+
+
+def live_is_on() -> bool:
+    return bool(settings.WIKIPEDIA_CONTACT)
+
+
+def fetch_missing(
+    names: Iterable[str], progress: Callable[[int, int], None] = lambda done, total: None
+) -> int:
+    """Store what live Wikipedia has for the names that lead to no page yet; return how many pages came.
+
+    Does nothing unless the operator has set a contact. It waits, so call it outside any transaction.
+    """
+    if not live_is_on():
+        return 0
+    wanted = _unanswered(names)
+    done, report = 0, Report()
+    turn = partial(take_turn, lambda: progress(done, len(wanted)))
+    client = Client(settings.WIKIPEDIA_API, settings.WIKIPEDIA_CONTACT, turn)
+    try:
+        for some in _chunks(wanted, TITLES_PER_REQUEST):
+            listings = client.resolve(some)
+            for name in some:
+                if name in listings:
+                    _fetch(client, name, listings[name], report)
+                WikiLookup(name=name, asked_at=timezone.now()).save()
+                done += 1
+                progress(done, len(wanted))
+    except WikipediaUnavailable as error:
+        raise Unavailable(str(error)) from None
+    finally:
+        client.session.close()
+    return report.added
+
+
+def _unanswered(names: Iterable[str]) -> list[str]:
+    wanted = set(filter(is_valid_title, names))
+    wanted -= {name for name, senses in senses_for(wanted).items() if min(senses.values()) <= Kind.REDIRECT}
+    recent = WikiLookup.objects.filter(asked_at__gt=timezone.now() - ASK_AGAIN_AFTER)
+    for some in _chunks(sorted(wanted), 5000):
+        wanted.difference_update(recent.filter(name__in=some).values_list("name", flat=True))
+    return sorted(wanted)
+
+
+def _fetch(client: Client, name: str, listing: Listing, report: Report) -> None:
+    titles = client.main_senses(listing.title, LIVE_SENSES) if listing.is_disambiguation else [listing.title]
+    for title in titles:
+        if not WikiPage.objects.filter(title=title).exists() and (page := client.page(title)):
+            _store(page, report)
+    if listing.is_disambiguation:
+        _store(Entry(listing.title, senses=titles), report)
+    if name_key(name) != name_key(listing.title):
+        _store(Entry(name, redirect=listing.title), report)
+
+
+def _store(entry: Entry, report: Report) -> None:
+    batch = WikiBatch([entry], report)
+    with suppress(Unreadable):  # A page that is all tables is no use for passages.
+        batch.add(entry)
+    with transaction.atomic():
+        batch.save()
+
+
+def _chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

@@ -1,0 +1,27 @@
+const PATIENCE_MS = 20_000;
+
+// Read for each request, since signing in again in another tab replaces it.
+const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+
+const failure = (status, code, message) => Object.assign(new Error(message), { status, code });
+
+/** POST `body`, or GET without one. Throws an Error with `status` (0 for no reply), `code` and a sentence. */
+export async function request(path, body) {
+  let response;
+  try {
+    response = await fetch(path, {
+      method: body ? "POST" : "GET",
+      headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
+      body: body && JSON.stringify(body),
+      cache: "no-store",
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
+  } catch {
+    throw failure(0, "offline", "The server did not answer. Check your connection.");
+  }
+  const reply = await response.json().catch(() => null);
+  if (response.ok && reply) return reply;
+  if (response.status === 401) throw failure(401, "signed_out", "You are no longer signed in.");
+  const message = reply?.detail ?? `The server met a fault (${response.status}).`;
+  throw failure(response.status, reply?.code ?? "fault", message);
+}

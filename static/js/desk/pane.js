@@ -1,0 +1,103 @@
+import { el, fill } from "./dom.js";
+import { Text, overlap } from "./text.js";
+
+export const SIDES = { news: "News", wiki: "Wikipedia" };
+
+function heading({ side, title, section, source, date, licence, url }) {
+  const link = /^https?:\/\//i.test(url) && el("a", { href: url, target: "_blank", rel: "noreferrer" }, "Source");
+  const credits = [section, source, date, licence].filter(Boolean).join(" · ");
+  return el(
+    "header",
+    {},
+    el("h2", { title }, el("span", { class: `badge ${side}` }, SIDES[side]), " ", title),
+    (credits || link) && el("p", {}, credits, credits && link && " · ", link),
+  );
+}
+
+/** One passage on the screen. Its element holds the passage's text and no other; labels are drawn by CSS. */
+export class Pane {
+  #layers = {};
+
+  constructor(passage) {
+    this.text = new Text(passage);
+    this.body = el("div", {
+      class: "text",
+      tabindex: 0,
+      translate: "no", // A translated page would shift every offset.
+      role: "textbox",
+      "aria-readonly": "true",
+      "aria-multiline": "true",
+      "aria-label": `${SIDES[passage.side]} passage. Arrows move, Shift extends, Enter marks.`,
+    });
+    this.element = el("section", { class: `pane ${passage.side}` }, heading(passage), this.body);
+  }
+
+  /** Set the spans of some layers, each a class name, and draw the text again. */
+  paint(layers) {
+    const before = JSON.stringify(this.#layers);
+    for (const [name, spans] of Object.entries(layers)) {
+      this.#layers[name] = [spans].flat().filter((span) => span?.side === this.text.side);
+    }
+    if (JSON.stringify(this.#layers) === before) return;
+    const marks = Object.entries(this.#layers).flatMap(([name, spans]) => spans.map((span) => ({ name, ...span })));
+    const runs = [];
+    let at = 0;
+    for (const { start, end } of this.text.sentences) {
+      runs.push(...this.#pieces(at, start, marks), el("span", { class: "sentence" }, this.#pieces(start, end, marks)));
+      at = end;
+    }
+    fill(this.body, runs, this.#pieces(at, this.text.letters.length, marks));
+  }
+
+  #pieces(start, end, marks) {
+    const here = marks.filter((mark) => overlap(mark, this.text.span(start, end)));
+    const inner = here.flatMap((mark) => [mark.start, mark.end]).filter((at) => start < at && at < end);
+    const cuts = [...new Set([start, ...inner, end])].sort((a, b) => a - b);
+    return cuts.slice(1).map((to, index) => {
+      const piece = this.text.span(cuts[index], to);
+      const names = here
+        .filter((mark) => overlap(mark, piece))
+        .map(({ name, start }) => (start === piece.start ? `${name} ${name}-start` : name));
+      return el("span", { class: names.join(" ") || null }, this.text.cut(piece));
+    });
+  }
+
+  /** The offset of a place in the document. A place outside the passage gives its nearer end. */
+  offsetOf(node, offset) {
+    const range = new Range();
+    range.selectNodeContents(this.body);
+    const outside = range.comparePoint(node, offset);
+    if (outside) return outside < 0 ? 0 : this.text.letters.length;
+    range.setEnd(node, offset);
+    return this.text.toPoint(range.toString().length);
+  }
+
+  wordAt(x, y) {
+    const caret = document.caretPositionFromPoint?.(x, y) ?? document.caretRangeFromPoint(x, y);
+    const offset = this.offsetOf(caret.offsetNode ?? caret.startContainer, caret.offset ?? caret.startOffset);
+    const index = this.text.wordIndex(offset);
+    // A caret lies between letters, so the word under the pointer may be a neighbour.
+    const near = this.text.words.slice(Math.max(0, index - 1), index + 2);
+    const distance = (word) => {
+      const { left, right, top, bottom } = this.box(word);
+      return Math.max(left - x, x - right, 0) + 100 * Math.max(top - y, y - bottom, 0);
+    };
+    return near.sort((a, b) => distance(a) - distance(b))[0];
+  }
+
+  /** Where a span is on the screen. */
+  box({ start, end }) {
+    const [from, to] = [this.text.toUnit(start), this.text.toUnit(end)];
+    const nodes = document.createTreeWalker(this.body, NodeFilter.SHOW_TEXT);
+    const range = new Range();
+    for (let at = 0, node; at < to && (node = nodes.nextNode()); at += node.length) {
+      if (at <= from && from < at + node.length) range.setStart(node, from - at);
+      if (to <= at + node.length) range.setEnd(node, to - at);
+    }
+    return range.getBoundingClientRect();
+  }
+
+  reveal(layer, block = "nearest") {
+    this.body.querySelector(`.${layer}`)?.scrollIntoView({ block });
+  }
+}

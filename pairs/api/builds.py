@@ -1,3 +1,31 @@
-from django.urls import URLPattern
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-urlpatterns: list[URLPattern] = []
+from pairs.building.starting import LARGEST_NUMBER, RECIPES, start_build
+from studies.access import get_study
+from studies.api.base import View
+from studies.api.jobs import JobSerializer
+
+
+class BuildSerializer(serializers.Serializer):
+    recipe = serializers.ChoiceField(RECIPES, default="default")
+    sample = serializers.IntegerField(min_value=1, max_value=LARGEST_NUMBER, allow_null=True, default=None)
+    seed = serializers.IntegerField(min_value=0, max_value=LARGEST_NUMBER, default=0)
+    retry_unpaired = serializers.BooleanField(default=False)
+
+
+class Builds(View):
+    @extend_schema(
+        summary="Build pairs from the study's new articles",
+        request=BuildSerializer,
+        responses={202: JobSerializer},
+    )
+    def post(self, request: Request, study: str) -> Response:
+        job = start_build(get_study(self.user, study), self.user, **self.read(BuildSerializer))
+        return Response(JobSerializer(job).data, status=202)
+
+
+urlpatterns = [path("studies/<slug:study>/builds/", Builds.as_view(), name="api-builds")]

@@ -25,9 +25,6 @@ class Opening(NamedTuple):
 
 
 class Wikipedia(Protocol):
-    def prepare(self, names: Iterable[list[str]]) -> None:
-        """A chance to fetch the pages for each article's main names."""
-
     def titles_for(self, names: Iterable[str]) -> Titles:
         """The pages that each name can mean, the surest first."""
 

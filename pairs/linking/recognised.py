@@ -9,17 +9,16 @@ from pairs.linking.english import spacy
 from pairs.linking.entities import Entity, Wikipedia
 from pairs.linking.mentions import Name
 
-MODEL = "en_core_web_sm"
 _NAMED = {"PERSON", "ORG", "GPE", "LOC", "EVENT", "FAC", "PRODUCT", "WORK_OF_ART", "NORP", "LAW"}
 
 
 @cache
-def _recogniser() -> Any:
-    return spacy.load(MODEL, enable=["ner"])
+def _recogniser(model: str) -> Any:
+    return spacy.load(model, enable=["ner"])
 
 
-def count_names(texts: Iterable[str]) -> Iterable[Counter[str]]:
-    for doc in _recogniser().pipe(texts, batch_size=16):
+def count_names(texts: Iterable[str], model: str) -> Iterable[Counter[str]]:
+    for doc in _recogniser(model).pipe(texts, batch_size=16):
         spans = (span.text for span in doc.ents if span.label_ in _NAMED)
         yield Counter(
             text.removeprefix("the ").removeprefix("The ").removesuffix("'s").removesuffix("’s")

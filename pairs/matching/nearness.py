@@ -1,5 +1,6 @@
 """How near articles are to passages, by tf-idf and by topic."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +49,7 @@ class Space:
         ends, spellings = shared.indptr.tolist(), self._vocabulary.spellings
         return [
             [spellings[term] for term in terms[start : min(end, start + _TERMS_SHOWN)]]
-            for start, end in zip(ends, ends[1:], strict=False)
+            for start, end in pairwise(ends)
         ]
 
     def _rows(self, passages: list[int]) -> np.ndarray:

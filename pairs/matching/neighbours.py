@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from pairs.keys import text_digest
 from pairs.linking.entities import Entity, Wikipedia
 from pairs.matching.cutting import Cut, cut_page
 from pairs.matching.nearness import Space
-from pairs.matching.options import News, Option, Tuning, checksum
+from pairs.matching.options import News, Option, Tuning
 
 # Options beyond the k runners-up, for when the best passages have been used up.
 _SPARES = 4
@@ -113,7 +114,7 @@ def _option(near: Neighbour, terms: list[str]) -> Option:
         section=passage.cut.section,
         start=passage.cut.start,
         end=passage.cut.end,
-        checksum=checksum(passage.text),
+        digest=text_digest("wiki", entity.title, passage.text),
         kind=entity.kind,
         mentions=entity.forms,
         count=len(entity.name.places),

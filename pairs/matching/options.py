@@ -1,8 +1,10 @@
 """What goes into matching and what comes out. Light enough for web processes to import."""
 
-import zlib
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypedDict
+
+
+NER_MODEL = "en_core_web_sm"
 
 
 class News(NamedTuple):
@@ -15,7 +17,7 @@ class Tuning:
     entities: int = 3
     sections: int = 8
     passage_words: int = 300
-    neighbours: int = 5
+    neighbours: int = 3
     topic_weight: float = 0.2
     seed: int = 0
 
@@ -27,7 +29,7 @@ class Option(TypedDict):
     section: str
     start: int
     end: int
-    checksum: int
+    digest: str
     kind: str
     mentions: list[str]
     count: int
@@ -42,18 +44,8 @@ class Option(TypedDict):
 
 
 @dataclass
-class Proposal:
+class Outcome:
     """An article's options, the best first, or the reason why it has none."""
 
     options: list[Option] = field(default_factory=list)
     reason: str = ""
-
-
-def checksum(passage: str) -> int:
-    return zlib.crc32(passage.encode())
-
-
-def passage_of(option: Option, page_text: str) -> str | None:
-    """The option's text, unless its page has changed since."""
-    passage = page_text[option["start"] : option["end"]]
-    return passage if checksum(passage) == option["checksum"] else None

@@ -8,7 +8,7 @@ from pairs.linking.entities import Entity, Wikipedia, link
 from pairs.linking.mentions import Reading
 from pairs.linking.ranking import rank
 from pairs.matching.neighbours import Neighbour, Search
-from pairs.matching.options import News, Proposal, Tuning
+from pairs.matching.options import NER_MODEL, News, Outcome, Tuning
 
 NO_PAGE = "None of its names has a Wikipedia page here."
 IN_PASSING = "The names that have a page are mentioned only in passing, or seem to mean something else."
@@ -39,16 +39,14 @@ def _score(near: Neighbour, topic_weight: float) -> float | None:
     return (
         near.entity.score
         + near.similarity(topic_weight)
-        + _DEFINES_BONUS * near.defines
-        + _NEW_FACTS_BONUS * min(near.new_terms / _ENOUGH_NEW_TERMS, 1)
+        + (_NEW_FACTS_BONUS + _DEFINES_BONUS * near.defines) * min(near.new_terms / _ENOUGH_NEW_TERMS, 1)
         + _RIVALS_BONUS * bool(near.entity.rivals)
     )
 
 
-def propose_default(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, tick: Tick) -> list[Proposal]:
+def propose_default(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, tick: Tick) -> list[Outcome]:
     """`tick` is told the share of the work that is done, and may raise to stop it."""
     readings = [Reading(*article) for article in news]
-    wikipedia.prepare(reading.main_names() for reading in readings)
     tick(0.15)
     ranked = [rank(*each) for each in zip(link(readings, wikipedia), readings, strict=True)]
     tick(0.5)
@@ -59,7 +57,7 @@ def propose_default(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, 
             search.add(number, entity, lead_only=entity.score < entities[0].score - _CONTENDS_WITHIN)
     found = search.run(wikipedia, lambda near: _score(near, tuning.topic_weight))
     return [
-        Proposal(options, "" if options else _reason(entities))
+        Outcome(options, "" if options else _reason(entities))
         for options, entities in zip(found, ranked, strict=True)
     ]
 
@@ -77,12 +75,11 @@ def _reason(entities: list[Entity]) -> str:
     return NO_PASSAGE if any(map(_is_a_bridge, entities)) else IN_PASSING
 
 
-def propose_paper(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, tick: Tick) -> list[Proposal]:
+def propose_paper(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, tick: Tick) -> list[Outcome]:
     counts = []
-    for names in recognised.count_names(article.text for article in news):
+    for names in recognised.count_names((article.text for article in news), NER_MODEL):
         counts.append(names)
         tick(0.7 * len(counts) / len(news))
-    wikipedia.prepare([[name for name, _ in names.most_common(2 * tuning.entities)] for names in counts])
     frequent = recognised.most_frequent(counts, wikipedia, tuning.entities)
     search = Search(news, replace(tuning, passage_words=500, sections=0), thorough=True)
     for number, entities in enumerate(frequent):
@@ -90,7 +87,7 @@ def propose_paper(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, ti
             search.add(number, entity)
     found = search.run(wikipedia, lambda near: near.similarity(0.5))
     return [
-        Proposal(options, "" if options else NO_PASSAGE if entities else NO_PAGE)
+        Outcome(options, "" if options else NO_PASSAGE if entities else NO_PAGE)
         for options, entities in zip(found, frequent, strict=True)
     ]
 

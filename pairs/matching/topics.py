@@ -1,10 +1,15 @@
 """LDA topic vectors."""
 
+import logging
+
 import numpy as np
 from gensim.matutils import Sparse2Corpus
 from gensim.models import LdaModel
 from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
+
+# gensim advises longer training on every small corpus, which nobody can act on here.
+logging.getLogger("gensim").setLevel(logging.ERROR)
 
 _TERMS = 4000
 _QUICK = {"num_topics": 24, "iterations": 12, "chunksize": 100}

@@ -48,6 +48,15 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Proposal',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('fingerprint', models.CharField(max_length=32)),
+                ('options', models.JSONField(default=list)),
+                ('reason', models.CharField(blank=True, max_length=200)),
+            ],
+        ),
+        migrations.CreateModel(
             name='WikiLookup',
             fields=[
                 ('name', models.CharField(max_length=300, primary_key=True, serialize=False)),

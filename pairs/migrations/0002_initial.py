@@ -42,6 +42,11 @@ class Migration(migrations.Migration):
             name='wiki',
             field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='pairs.passage'),
         ),
+        migrations.AddField(
+            model_name='proposal',
+            name='article',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='pairs.article'),
+        ),
         migrations.AddIndex(
             model_name='article',
             index=models.Index(fields=['study', 'state'], name='pairs_artic_study_i_ad99cc_idx'),
@@ -73,5 +78,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='pair',
             constraint=models.UniqueConstraint(fields=('news', 'wiki'), name='one_pair'),
+        ),
+        migrations.AddConstraint(
+            model_name='proposal',
+            constraint=models.UniqueConstraint(fields=('article', 'fingerprint'), name='one_proposal'),
         ),
     ]

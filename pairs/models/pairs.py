@@ -74,3 +74,19 @@ class Pair(models.Model):
     @property
     def texts(self) -> dict[str, str]:
         return {Side.NEWS.value: self.news.text, Side.WIKI.value: self.wiki.text}
+
+
+class Proposal(models.Model):
+    """What matching found for an article, kept until the build's last step makes a pair of it."""
+
+    article = models.ForeignKey(Article, models.CASCADE, related_name="+", db_index=False)
+    # Of all that matching depends on, so that the next build can take up the work of one that was killed.
+    fingerprint = models.CharField(max_length=32)
+    options = models.JSONField(default=list)
+    reason = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["article", "fingerprint"], name="one_proposal")]
+
+    def __str__(self) -> str:
+        return f"Proposal for article {self.article_id}"

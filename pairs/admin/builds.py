@@ -1,0 +1,62 @@
+"""A study's Pairs page: what is paired so far, and the form that starts a build."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+
+from pairs.building import starting
+from pairs.models import Article
+from studies.access import get_study
+from studies.admin.scoping import user_of
+from studies.errors import Refused
+from studies.models import Study
+
+
+class BuildForm(forms.Form):
+    sample = forms.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=starting.LARGEST_NUMBER,
+        help_text="Take this many new articles at random. Leave it empty to take them all.",
+    )
+    recipe = forms.ChoiceField(choices=starting.RECIPES)
+    seed = forms.IntegerField(
+        initial=0,
+        min_value=0,
+        max_value=starting.LARGEST_NUMBER,
+        help_text="The same seed, sources and settings give the same pairs.",
+    )
+    retry_unpaired = forms.BooleanField(
+        required=False, label="Try the unpaired articles again", help_text="Useful after adding pages."
+    )
+
+
+def _progress(study: Study) -> dict[str, Any]:
+    unpaired = study.articles.filter(state=Article.State.UNPAIRED)
+    return {
+        "articles": dict(study.articles.values_list("state").annotate(Count("pk"))),
+        "pairs": dict(study.pairs.values_list("state").annotate(Count("pk"))),
+        "reasons": unpaired.values_list("unpaired_reason").annotate(number=Count("pk")).order_by("-number"),
+        "builds": study.jobs.filter(function=starting.BUILD).order_by("-pk")[:5],
+        "active": starting.active_build(study),
+    }
+
+
+def build_page(request: HttpRequest, slug: str) -> HttpResponse:
+    study = get_study(user_of(request), slug)
+    form = BuildForm(request.POST if request.method == "POST" else None, label_suffix="")
+    refusal = ""
+    if form.is_valid():
+        try:
+            job = starting.start_build(study, user_of(request), **form.cleaned_data)
+        except Refused as error:
+            refusal = str(error)
+        else:
+            return redirect("admin:studies_job_change", job.pk)
+    context = {"study": study, "title": "Pairs", "form": form, "refusal": refusal, **_progress(study)}
+    return TemplateResponse(request, "admin/pairs/build.html", admin.site.each_context(request) | context)

@@ -1,0 +1,1 @@
+"""The job that turns a study's new articles into pairs."""

@@ -1,0 +1,46 @@
+"""Turning a matched option into a stored passage, and noting on its pair why it was chosen."""
+
+from collections.abc import Iterable
+
+from pairs.matching.options import Option
+from pairs.models import Article, Pair, Passage, Side, WikiPage
+from pairs.wikipedia.entries import without_sense
+
+_LONGEST_SECTION = 300
+
+
+def news_passage(article: Article) -> Passage:
+    copied = ("study_id", "title", "text", "external_id", "source", "url", "date", "licence")
+    return Passage(side=Side.NEWS, **{name: getattr(article, name) for name in copied}).set_keys()
+
+
+def wiki_passages(study_id: int, options: Iterable[Option]) -> dict[str, Passage]:
+    """Unsaved passages by digest. An option whose page has changed since it was matched has none."""
+    wanted = {option["digest"]: option for option in options}
+    pages = WikiPage.objects.in_bulk({option["title"] for option in wanted.values()}, field_name="title")
+    passages = [
+        Passage(
+            study_id=study_id,
+            side=Side.WIKI,
+            title=page.title,
+            section=option["section"][:_LONGEST_SECTION],
+            text=page.text[option["start"] : option["end"]],
+            source="Wikipedia",
+            url=page.url,
+            licence=page.licence,
+            external_id=str(page.revision_id or ""),
+        ).set_keys()
+        for option in wanted.values()
+        if (page := pages.get(option["title"]))
+    ]
+    return {passage.digest: passage for passage in passages if passage.digest in wanted}
+
+
+def stored_ids(study_id: int, digests: Iterable[str]) -> dict[str, int]:
+    return dict(Passage.objects.filter(study=study_id, digest__in=list(digests)).values_list("digest", "pk"))
+
+
+def set_choice(pair: Pair, chosen: Option, runners_up: list[Option], texts: tuple[str, str]) -> None:
+    pair.entity = without_sense(chosen["title"])
+    pair.mentions = [form for form in chosen["mentions"] if form in texts[0] or form in texts[1]]
+    pair.explanation = {**pair.explanation, "chosen": chosen, "runners_up": runners_up}

@@ -11,18 +11,22 @@ DEFAULT_SHARES = (80, 10, 10)
 
 
 class Item(NamedTuple):
-    """A pair, with the things it may not share with another split, such as "page:Lima"."""
+    """A pair, with the things that it may not share with another split. Its page is the first."""
 
     id: int
     questions: int
     keys: list[str]
 
 
-def standing_split(page: str, seed: int) -> str:
-    """The split of a page in a live study. It never changes, so exports of different days do not leak."""
-    position = draw(seed, "split", page) * sum(DEFAULT_SHARES)
+def standing_splits(items: Iterable[Item], seed: int) -> dict[int, str]:
+    """Splits for a study that is still growing: each group's split is drawn from its oldest pair's page."""
     train, dev, _ = DEFAULT_SHARES
-    return "train" if position < train else "dev" if position < train + dev else "test"
+    assigned: dict[int, str] = {}
+    for group in _groups(items):
+        position = draw(seed, "split", min(group).keys[0]) * sum(DEFAULT_SHARES)
+        split = "train" if position < train else "dev" if position < train + dev else "test"
+        assigned.update((item.id, split) for item in group)
+    return assigned
 
 
 def assign_splits(items: Iterable[Item], shares: tuple[int, ...], seed: int) -> dict[int, str]:

@@ -55,7 +55,7 @@ class Context:
                     "start": start,
                     "end": start + len(passage.text),
                     "title": passage.title,
-                    "source": self.pair.news.source if side == "news" else "Wikipedia",
+                    "source": passage.source or ("Wikipedia" if side == "wiki" else ""),
                     "url": passage.url,
                     "licence": passage.licence,
                 }

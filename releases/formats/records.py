@@ -3,10 +3,12 @@
 import hashlib
 from dataclasses import dataclass, field
 
+from studies.errors import Refused
+
 SIDES = ("news", "wiki")
 
 
-class FormatError(ValueError):
+class FormatError(Refused):
     """A record cannot be read or written. The message is for the user."""
 
 
@@ -18,24 +20,15 @@ class Span:
 
 
 @dataclass(slots=True)
-class News:
+class PassageRecord:
+    id: str
+    title: str
+    section: str
+    source: str
+    url: str
+    date: str
+    licence: str
     text: str
-    id: str = ""
-    title: str = ""
-    url: str = ""
-    source: str = ""
-    published: str = ""
-    licence: str = ""
-
-
-@dataclass(slots=True)
-class Wiki:
-    text: str
-    title: str = ""
-    section: str = ""
-    url: str = ""
-    revision: str = ""
-    licence: str = ""
 
 
 @dataclass(slots=True)
@@ -58,12 +51,14 @@ class QuestionRecord:
 @dataclass(slots=True)
 class PairRecord:
     id: str
-    news: News
-    wiki: Wiki
-    bridge: str = ""
+    news: PassageRecord
+    wiki: PassageRecord
+    state: str = "ready"
+    entity: str = ""
+    mentions: list[str] = field(default_factory=list)
     questions: list[QuestionRecord] = field(default_factory=list)
 
-    def passage(self, side: str) -> News | Wiki:
+    def passage(self, side: str) -> PassageRecord:
         return self.news if side == "news" else self.wiki
 
     def cut(self, span: Span) -> str:

@@ -1,0 +1,119 @@
+"""An export of a live study, the same by command, REST and admin."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+from pairs.exposure import record_passages_seen, record_seen
+from pairs.models import Passage
+from releases import formats
+from releases.formats.context import Layout
+from releases.formats.records import SIDES, FormatError, PairRecord
+from releases.formats.streams import in_blocks
+from releases.formats.withheld import write_withheld
+from releases.selection import Selection
+from releases.splits import standing_splits
+from studies import audit
+from studies.errors import NotFound, Refused
+from studies.models import Study, User
+
+EMPTY = "The export holds no questions. Only accepted ones that pass the filters are exported."
+_BLOCKS_BEFORE_REPLY = 16
+_DOCUMENTS_AT_ONCE = 5000
+
+
+class Export:
+    def __init__(
+        self,
+        study: Study,
+        format: str,
+        *,
+        split: str = "",
+        status: Sequence[str] = (),
+        validation: Sequence[str] = (),
+        inference_type: Sequence[str] = (),
+        seed: int = 0,
+        order: str = "seeded",
+        without_news: bool = False,
+    ) -> None:
+        if format not in formats.FORMATS:
+            raise NotFound(f"There is no format “{format[:40]}”. Choose from {', '.join(formats.FORMATS)}.")
+        if without_news and format != "pairs":
+            raise Refused(
+                "Only the pairs format can leave out the news text. "
+                f"Its users make a {format} file from it with “parallelqa restore_news”."
+            )
+        self.study, self.format, self.split, self.without_news = study, format, split, without_news
+        self.selection = Selection(study, status or Selection.status, validation, inference_type, format == "pairs")
+        self.layout = Layout(study.slug, split or "all", seed, order)
+        self.pairs = self.questions = 0  # so far
+        self._in_split = self._pairs_in_split() if split else None
+
+    @property
+    def filename(self) -> str:
+        return ".".join(filter(None, [self.study.slug, self.split, formats.FORMATS[self.format].suffix]))
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.pairs
+
+    def blocks(self, user: User | None = None) -> Iterator[bytes]:
+        """The file, piece by piece. A signed-in `user` is from now on not blind to its passages."""
+        if user:
+            self._record_seen(user)
+        audit.record(self.study, user, "export", self._description())
+        if self.without_news:
+            return in_blocks(write_withheld(formats.checked(self._records()), self.layout))
+        return formats.write(self.format, self._records(), self.layout)
+
+    def response(self, user: User) -> StreamingHttpResponse:
+        blocks = self.blocks(user)
+        # A fault in the first megabytes can still be answered with an error status.
+        head = list(islice(blocks, _BLOCKS_BEFORE_REPLY))
+        headers = {"Content-Disposition": content_disposition_header(True, self.filename), "Cache-Control": "no-store"}
+        if self.is_empty:
+            headers["ParallelQA-Warning"] = EMPTY
+        content_type = formats.FORMATS[self.format].content_type
+        return StreamingHttpResponse(_naming_faults(chain(head, blocks)), content_type=content_type, headers=headers)
+
+    def _records(self) -> Iterator[PairRecord]:
+        for pk, pair in self.selection.records():
+            if self._in_split is None or pk in self._in_split:
+                self.pairs += 1
+                self.questions += len(pair.questions)
+                yield pair
+
+    def _pairs_in_split(self) -> set[int]:
+        splits = standing_splits(self.selection.links().values(), self.layout.seed)
+        return {pk for pk, split in splits.items() if split == self.split}
+
+    def _record_seen(self, user: User) -> None:
+        pairs = self.selection.pairs()
+        if self._in_split is None:
+            for side in SIDES:
+                record_passages_seen(user.pk, Passage.objects.filter(pk__in=pairs.values(side)))
+            return
+        rows = pairs.values_list("pk", "news__document", "wiki__document")
+        record_documents_seen(user, [document for pk, *both in rows if pk in self._in_split for document in both])
+
+    def _description(self) -> str:
+        chosen = self.selection
+        words = [self.format, self.split, *chosen.status, *chosen.validation, *chosen.inference_type]
+        words += [f"seed {self.layout.seed}", self.layout.order, "without news" * self.without_news]
+        return ", ".join(filter(None, words))
+
+
+def record_documents_seen(user: User, documents: Sequence[int]) -> None:
+    for first in range(0, len(documents), _DOCUMENTS_AT_ONCE):
+        record_seen(user.pk, documents[first : first + _DOCUMENTS_AT_ONCE])
+
+
+def _naming_faults(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """Once the status is sent, all that is left is to end the file with the cause and break the download."""
+    try:
+        yield from blocks
+    except FormatError as error:
+        yield f"\nEXPORT FAILED: {error}\n".encode()
+        raise

@@ -1,0 +1,70 @@
+"""The pairs file without its news text, and the way back from the user's own copy of the news."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from releases.formats.context import Layout
+from releases.formats.pairs_file import parse_pair
+from releases.formats.records import FormatError, PairRecord
+from releases.formats.streams import json_lines
+
+OPENING = 40
+
+
+def _sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _opening(text: str, length: int = OPENING) -> str:
+    """Finds an article's candidates in one look-up, and is too short a hash to give its words away."""
+    return _sha256(text[: min(length, OPENING)])[:6]
+
+
+def write_withheld(pairs: Iterable[PairRecord], layout: Layout) -> Iterator[bytes]:
+    return json_lines(_without_news(pair, layout) for pair in pairs)
+
+
+def _without_news(pair: PairRecord, layout: Layout) -> dict[str, Any]:
+    text = pair.news.text
+    return {
+        **{name: getattr(pair, name) for name in PairRecord.__slots__},
+        "news": replace(pair.news, text=""),
+        "withheld": {"length": len(text), "opening": _opening(text), "sha256": _sha256(text), **layout.header()},
+    }
+
+
+class Restorer:
+    """Holds withheld lines, is offered texts, and gives back the pairs whose news it has found."""
+
+    def __init__(self, lines: list[dict[str, Any]]) -> None:
+        self.lines = lines
+        self._found: dict[str, str] = {}
+        self._wanted: dict[tuple[int, str], dict[str, int]] = defaultdict(dict)
+        try:
+            for mark in (line["withheld"] for line in lines):
+                length = int(mark["length"])
+                self._wanted[min(length, OPENING), mark["opening"]][mark["sha256"]] = length
+            mark = lines[0]["withheld"]
+            self.layout = Layout(mark["dataset"], mark["split"], int(mark["seed"]), mark["passage_order"])
+        except (LookupError, TypeError, ValueError):
+            raise FormatError("This is not a pairs file that was exported without its news text.") from None
+        self._openings = {length for length, _ in self._wanted}
+
+    def offer(self, text: str) -> None:
+        """A passage is the start of its article, as long stories are cut."""
+        for opening in self._openings:
+            for sha256, length in self._wanted.get((opening, _opening(text, opening)), {}).items():
+                if _sha256(text[:length]) == sha256:
+                    self._found[sha256] = text[:length]
+
+    def missing(self) -> list[Mapping[str, Any]]:
+        return [line["news"] for line in self.lines if line["withheld"]["sha256"] not in self._found]
+
+    def pairs(self) -> Iterator[PairRecord]:
+        for line in self.lines:
+            if text := self._found.get(line["withheld"]["sha256"]):
+                whole = {name: value for name, value in line.items() if name != "withheld"}
+                yield parse_pair({**whole, "news": {**line["news"], "text": text}})

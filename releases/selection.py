@@ -1,0 +1,113 @@
+"""Which of a study's questions go out, read as records."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import orjson
+from django.db.models import Exists, FilteredRelation, OuterRef, Q, QuerySet, TextField
+from django.db.models.functions import Cast, Coalesce
+
+from pairs.models import Pair
+from questions.models import Question
+from releases.formats.records import SIDES, FormatError, PairRecord, PassageRecord, QuestionRecord, Span
+from releases.splits import Item
+from studies.models import Study
+
+STATUSES = [status for status in Question.Status.values if status != Question.Status.CONTROL]
+_PASSAGE = ("external_id", "title", "section", "source", "url", "date", "licence", "text")
+_ROWS_AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class Selection:
+    """An empty list of levels or types allows them all."""
+
+    study: Study
+    status: Sequence[str] = (Question.Status.ACCEPTED.value,)
+    validation: Sequence[str] = ()
+    inference_type: Sequence[str] = ()
+    with_bare_pairs: bool = False
+
+    def _condition(self, path: str = "") -> Q:
+        wanted = {
+            "status": [status for status in self.status if status in STATUSES] or [""],
+            "validation": self.validation,
+            "inference_type": self.inference_type,
+        }
+        return Q(**{f"{path}{name}__in": values for name, values in wanted.items() if values})
+
+    def _usable_pairs(self) -> QuerySet[Pair]:
+        return self.study.pairs.exclude(state=Pair.State.CONTROL)
+
+    def pairs(self) -> QuerySet[Pair]:
+        if self.with_bare_pairs:
+            return self._usable_pairs()
+        return self._usable_pairs().filter(Exists(Question.objects.filter(self._condition(), pair=OuterRef("pk"))))
+
+    def records(self) -> Iterator[tuple[int, PairRecord]]:
+        """Each pair with its row's id. One statement reads them all, and so from one snapshot.
+
+        SQLite cannot write on a connection that is in the middle of a read, so finish before saving anything.
+        """
+        joined = self._usable_pairs().annotate(q=FilteredRelation("questions", condition=self._condition("questions__")))
+        if not self.with_bare_pairs:
+            joined = joined.filter(q__isnull=False)
+        rows = joined.order_by("pk", "q__pk").values_list(
+            *("pk", "news__digest", "wiki__digest", "state", "entity", _json("mentions")),
+            *(f"{side}__{column}" for side in SIDES for column in _PASSAGE),
+            *("q__uid", "q__text", "q__answer_side", "q__answer_start", "q__answer_end", "q__answer_text"),
+            *(_json("q__further_answers"), _json("q__evidence"), "q__inference_type", "q__status", "q__validation"),
+            Coalesce("q__writer__pseudonym", "q__imported_writer"),
+        )
+        for pk, same_pair in groupby(rows.iterator(_ROWS_AT_ONCE), itemgetter(0)):
+            yield pk, _pair(list(same_pair))
+
+    def links(self) -> dict[int, Item]:
+        """What ties each of the study's pairs to others: its page, its article, and a near copy of that."""
+        rows = self._usable_pairs().values_list(
+            "pk", "wiki__document", "news__document", "article", "article__near_duplicate_of"
+        )
+        return {
+            pk: Item(pk, 0, [f"text:{page}", f"text:{news}", *(f"article:{a}" for a in articles if a)])
+            for pk, page, news, *articles in rows
+        }
+
+
+def pair_id(news_digest: str, wiki_digest: str) -> str:
+    """Made from the passages, so it is the same in every study that holds the pair."""
+    return news_digest[:12] + wiki_digest[:12]
+
+
+def _json(column: str) -> Cast:
+    """As text, since orjson reads it several times faster than the field's own decoder."""
+    return Cast(column, TextField())
+
+
+def _pair(rows: list[tuple[Any, ...]]) -> PairRecord:
+    _, news_digest, wiki_digest, state, entity, mentions, *rest = rows[0]
+    width = len(_PASSAGE)
+    news, wiki = PassageRecord(*rest[:width]), PassageRecord(*rest[width : 2 * width])
+    pair = PairRecord(pair_id(news_digest, wiki_digest), news, wiki, state, entity, orjson.loads(mentions))
+    first = len(rows[0]) - len(rest) + 2 * width
+    pair.questions = [_question(pair, *row[first:]) for row in rows if row[first] is not None]
+    return pair
+
+
+def _question(
+    pair: PairRecord, uid: str, text: str, side: str, start: int, end: int, answer_text: str, *rest: str
+) -> QuestionRecord:
+    further, evidence, *labels = rest
+    answer = Span(side, start, end)
+    if pair.cut(answer) != answer_text:
+        raise FormatError(
+            f"Question {uid} has the answer “{answer_text[:50]}”, but its span {side} [{start}, {end}) marks "
+            f"“{pair.cut(answer)[:50]}”. Correct or reject the question, then export again."
+        )
+    return QuestionRecord(uid, text, answer, _spans(further), _spans(evidence), *labels)
+
+
+def _spans(stored: str) -> list[Span]:
+    return [Span(span["side"], span["start"], span["end"]) for span in orjson.loads(stored)]

@@ -8,18 +8,26 @@ from django.utils.http import content_disposition_header
 
 from pairs.exposure import record_passages_seen, record_seen
 from pairs.models import Passage
+from questions.models import InferenceType, Question
 from releases import formats
-from releases.formats.context import Layout
+from releases.formats.context import ORDERS, Layout
 from releases.formats.records import SIDES, FormatError, PairRecord
 from releases.formats.streams import in_blocks
 from releases.formats.withheld import write_withheld
-from releases.selection import Selection
-from releases.splits import standing_splits
+from releases.selection import STATUSES, Selection
+from releases.splits import SPLITS, standing_splits
 from studies import audit
 from studies.errors import NotFound, Refused
 from studies.models import Study, User
 
 EMPTY = "The export holds no questions. Only accepted ones that pass the filters are exported."
+CHOICES: dict[str, Sequence[str]] = {
+    "split": SPLITS,
+    "status": STATUSES,
+    "validation": Question.Level.values,
+    "inference_type": InferenceType.values,
+    "order": ORDERS,
+}
 _BLOCKS_BEFORE_REPLY = 16
 _DOCUMENTS_AT_ONCE = 5000
 
@@ -46,7 +54,9 @@ class Export:
                 f"Its users make a {format} file from it with “parallelqa restore_news”."
             )
         self.study, self.format, self.split, self.without_news = study, format, split, without_news
-        self.selection = Selection(study, status or Selection.status, validation, inference_type, format == "pairs")
+        self.selection = Selection(
+            study, status or Selection.status, validation, inference_type, format == "pairs"
+        )
         self.layout = Layout(study.slug, split or "all", seed, order)
         self.pairs = self.questions = 0  # so far
         self._in_split = self._pairs_in_split() if split else None
@@ -72,11 +82,16 @@ class Export:
         blocks = self.blocks(user)
         # A fault in the first megabytes can still be answered with an error status.
         head = list(islice(blocks, _BLOCKS_BEFORE_REPLY))
-        headers = {"Content-Disposition": content_disposition_header(True, self.filename), "Cache-Control": "no-store"}
+        headers = {
+            "Content-Disposition": content_disposition_header(True, self.filename),
+            "Cache-Control": "no-store",
+        }
         if self.is_empty:
             headers["ParallelQA-Warning"] = EMPTY
         content_type = formats.FORMATS[self.format].content_type
-        return StreamingHttpResponse(_naming_faults(chain(head, blocks)), content_type=content_type, headers=headers)
+        return StreamingHttpResponse(
+            _naming_faults(chain(head, blocks)), content_type=content_type, headers=headers
+        )
 
     def _records(self) -> Iterator[PairRecord]:
         for pk, pair in self.selection.records():
@@ -96,7 +111,9 @@ class Export:
                 record_passages_seen(user.pk, Passage.objects.filter(pk__in=pairs.values(side)))
             return
         rows = pairs.values_list("pk", "news__document", "wiki__document")
-        record_documents_seen(user, [document for pk, *both in rows if pk in self._in_split for document in both])
+        record_documents_seen(
+            user, [document for pk, *both in rows if pk in self._in_split for document in both]
+        )
 
     def _description(self) -> str:
         chosen = self.selection

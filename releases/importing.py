@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
@@ -38,13 +39,14 @@ class Line(NamedTuple):
     questions: list[Question]
 
 
-def import_pairs(run: Run, study: Study, given: Input) -> Report:
-    """A line is saved whole or not at all. Importing a file again adds nothing."""
+def import_pairs(run: Run, path: str, name: str = "", encoding: str = "") -> dict[str, Any]:
+    """A job. A line is saved whole or not at all, and importing a file again adds nothing."""
+    study, given = Study.objects.get(pk=run.job.study_id), Input(settings.MEDIA_ROOT / path, name, encoding)
     report, size = Report(), given.size()
     for batch in _batches(_lines(study, given, report)):
         _save(study, batch, report)
         run.report(given.bytes_read, size, "Importing pairs")
-    return report
+    return report.as_dict() | {"lines": report.lines()}
 
 
 def _lines(study: Study, given: Input, report: Report) -> Iterator[Line]:
@@ -148,7 +150,9 @@ def _save(study: Study, lines: list[Line], report: Report) -> None:
 def _without_taken_ids(study: Study, lines: list[Line], report: Report) -> list[Line]:
     """Drop the questions that are there already, and refuse a line that gives another question's id."""
     uids = [question.uid for line in lines for question in line.questions]
-    stored = study.questions.filter(uid__in=uids).values_list("uid", "pair__news__digest", "pair__wiki__digest", "text")
+    stored = study.questions.filter(uid__in=uids).values_list(
+        "uid", "pair__news__digest", "pair__wiki__digest", "text"
+    )
     known = {uid: tuple(identity) for uid, *identity in stored}
     kept = []
     for line in lines:

@@ -45,21 +45,31 @@ class Selection:
     def pairs(self) -> QuerySet[Pair]:
         if self.with_bare_pairs:
             return self._usable_pairs()
-        return self._usable_pairs().filter(Exists(Question.objects.filter(self._condition(), pair=OuterRef("pk"))))
+        return self._usable_pairs().filter(
+            Exists(Question.objects.filter(self._condition(), pair=OuterRef("pk")))
+        )
 
     def records(self) -> Iterator[tuple[int, PairRecord]]:
         """Each pair with its row's id. One statement reads them all, and so from one snapshot.
 
         SQLite cannot write on a connection that is in the middle of a read, so finish before saving anything.
         """
-        joined = self._usable_pairs().annotate(q=FilteredRelation("questions", condition=self._condition("questions__")))
+        joined = self._usable_pairs().annotate(
+            q=FilteredRelation("questions", condition=self._condition("questions__"))
+        )
         if not self.with_bare_pairs:
             joined = joined.filter(q__isnull=False)
         rows = joined.order_by("pk", "q__pk").values_list(
             *("pk", "news__digest", "wiki__digest", "state", "entity", _json("mentions")),
             *(f"{side}__{column}" for side in SIDES for column in _PASSAGE),
             *("q__uid", "q__text", "q__answer_side", "q__answer_start", "q__answer_end", "q__answer_text"),
-            *(_json("q__further_answers"), _json("q__evidence"), "q__inference_type", "q__status", "q__validation"),
+            *(
+                _json("q__further_answers"),
+                _json("q__evidence"),
+                "q__inference_type",
+                "q__status",
+                "q__validation",
+            ),
             Coalesce("q__writer__pseudonym", "q__imported_writer"),
         )
         for pk, same_pair in groupby(rows.iterator(_ROWS_AT_ONCE), itemgetter(0)):

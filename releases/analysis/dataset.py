@@ -49,7 +49,9 @@ def read_dataset(documents: list[Any]) -> list[Paragraph]:
         nested = bool(entries) and "paragraphs" in entries[0]
         paragraphs = list(_from_articles(entries) if nested else from_rows(entries))
     except KeyError as missing:
-        raise FormatError(f"The file has no {missing} where SQuAD has one. Give it as {_SQUAD_SHAPE}.") from None
+        raise FormatError(
+            f"The file has no {missing} where SQuAD has one. Give it as {_SQUAD_SHAPE}."
+        ) from None
     except (TypeError, AttributeError, ValueError):
         raise FormatError(f"The file is not in SQuAD's shape. Give it as {_SQUAD_SHAPE}.") from None
     ids = Counter(example.id for example in examples_of(paragraphs))
@@ -124,7 +126,10 @@ def read_predictions(documents: list[Any]) -> dict[str, Answer]:
         entries = documents
     try:
         if isinstance(entries, list):
-            return {str(row["id"]): Answer(_text(row["prediction_text"]), row.get("answer_start")) for row in entries}
+            return {
+                str(row["id"]): Answer(_text(row["prediction_text"]), row.get("answer_start"))
+                for row in entries
+            }
         texts = entries["answer"] if isinstance(entries.get("answer"), dict) else entries
         return {key: Answer(_text("" if text is None else text)) for key, text in texts.items()}
     except (KeyError, TypeError, AttributeError):

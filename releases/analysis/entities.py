@@ -22,7 +22,9 @@ def available() -> bool:
 def _model() -> Any:
     import spacy  # Takes seconds, and scoring does without it.
 
-    return spacy.load(MODEL, exclude=["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"])
+    return spacy.load(
+        MODEL, exclude=["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
+    )
 
 
 def find_entities(texts: Iterable[str]) -> Iterator[list[Entity]]:

@@ -9,7 +9,11 @@ from releases.analysis.dataset import Answer, Example
 from releases.analysis.figures import mean_percent, share
 from releases.formats.records import FormatError
 
-BREAKDOWNS = {"inference_type": "Inference type", "validation": "Validation level", "answer_side": "Answer's side"}
+BREAKDOWNS = {
+    "inference_type": "Inference type",
+    "validation": "Validation level",
+    "answer_side": "Answer's side",
+}
 
 
 def score_one(example: Example, predicted: Answer | None) -> tuple[float, float]:
@@ -20,7 +24,9 @@ def score_one(example: Example, predicted: Answer | None) -> tuple[float, float]
         abstained = float(not normalise(predicted.text))
         return abstained, abstained
     golds = {answer.text for answer in example.answers}
-    return max(exact_match(predicted.text, gold) for gold in golds), max(f1(predicted.text, gold) for gold in golds)
+    return max(exact_match(predicted.text, gold) for gold in golds), max(
+        f1(predicted.text, gold) for gold in golds
+    )
 
 
 def score(examples: Iterable[Example], predictions: Mapping[str, Answer]) -> dict[str, Any]:

@@ -81,4 +81,9 @@ def _named_entities(examples: list[Example], sentences: list[str], sample: int |
         answer = normalise(examples[number].answers[0].text)
         labels.append(next((entity.label for entity in found if normalise(entity.text) == answer), ""))
     figure = share(sum(map(bool, labels)), len(labels))
-    return {"percent": figure.percent, "interval": figure.interval, "sample": len(labels), "types": _counts(labels)}
+    return {
+        "percent": figure.percent,
+        "interval": figure.interval,
+        "sample": len(labels),
+        "types": _counts(labels),
+    }

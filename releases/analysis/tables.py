@@ -62,7 +62,9 @@ def answers_table(found: Mapping[str, Any]) -> Table:
         ["Mean words in an answer", f"{found['answer_words']['mean']:.2f}", "about 3", "about 4"],
         ["Named-entity answers, in percent", measured, "40.88", "58.82"],
     ]
-    return Table("Questions and answers", ["Figure", "This data", "SQuAD (paper)", "ParallelQA (paper)"], rows)
+    return Table(
+        "Questions and answers", ["Figure", "This data", "SQuAD (paper)", "ParallelQA (paper)"], rows
+    )
 
 
 def statistics_tables(found: Mapping[str, Any]) -> list[Table]:
@@ -70,7 +72,10 @@ def statistics_tables(found: Mapping[str, Any]) -> list[Table]:
     spreads["Words in the answer"] = found["answer_words"]["counts"]
     tables = [retrieval_table(found), answers_table(found)]
     for name, counts in spreads.items():
-        rows = [[value, f"{count:,}", f"{100 * count / found['answerable']:.1f}"] for value, count in counts.items()]
+        rows = [
+            [value, f"{count:,}", f"{100 * count / found['answerable']:.1f}"]
+            for value, count in counts.items()
+        ]
         if rows:
             tables.append(Table(name, [name, "Questions", "Percent"], rows))
     return tables
@@ -92,7 +97,11 @@ def score_tables(systems: Mapping[str, Mapping[str, Any]]) -> list[Table]:
     for label, title in BREAKDOWNS.items():
         parts = [scores[f"by_{label}"] for scores in systems.values()]
         rows = [
-            [value, f"{size['questions']:,}", *(f"{p[value]['exact_match']:.1f} / {p[value]['f1']:.1f}" for p in parts)]
+            [
+                value,
+                f"{size['questions']:,}",
+                *(f"{p[value]['exact_match']:.1f} / {p[value]['f1']:.1f}" for p in parts),
+            ]
             for value, size in sorted(next(iter(parts), {}).items())
         ]
         tables.append(Table(f"EM / F1 by {title.lower()}", [title, "Questions", *systems], rows))
@@ -111,7 +120,9 @@ def error_table(systems: Mapping[str, Mapping[str, Mapping[str, int]]]) -> Table
 def as_markdown(tables: Iterable[Table]) -> str:
     blocks = []
     for table in tables:
-        cells = [[_MARKDOWN.sub(r"\\\1", _one_line(cell)) for cell in row] for row in (table.columns, *table.rows)]
+        cells = [
+            [_MARKDOWN.sub(r"\\\1", _one_line(cell)) for cell in row] for row in (table.columns, *table.rows)
+        ]
         widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
         cells.insert(1, ["-" * width for width in widths])
         lines = ("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)

@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from releases.api.exports import ExportFile
+
+urlpatterns = [
+    path("studies/<slug:study>/export/<slug:format>/", ExportFile.as_view(), name="api-export"),
+]

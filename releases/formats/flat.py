@@ -67,7 +67,11 @@ def _cells(row: dict[str, Any]) -> dict[str, Any]:
     )
     return {
         **row,
-        **{f"{passage['side']}_{name}": passage[name] for passage in row["passages"] for name in _PASSAGE_COLUMNS},
+        **{
+            f"{passage['side']}_{name}": passage[name]
+            for passage in row["passages"]
+            for name in _PASSAGE_COLUMNS
+        },
         "answer": first["text"],
         "answer_start": first["answer_start"],
         "other_answers": orjson.dumps(others).decode(),

@@ -21,7 +21,11 @@ def write_mrqa(pairs: Iterable[PairRecord], layout: Layout) -> Iterator[bytes]:
 def _tokens(text: str, cuts: Iterable[int] = ()) -> list[tuple[str, int]]:
     """Tokens also break at `cuts`, so that an answer inside a word has an exact token span."""
     edges = sorted({0, len(text), *cuts})
-    return [(token[0], token.start()) for start, end in pairwise(edges) for token in _TOKEN.finditer(text, start, end)]
+    return [
+        (token[0], token.start())
+        for start, end in pairwise(edges)
+        for token in _TOKEN.finditer(text, start, end)
+    ]
 
 
 def _entry(context: Context) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Read a line of the pairs file. Its offsets refer to the text as it stands there, and follow it through cleaning."""
+"""Read a line of the pairs file. Offsets refer to its text as it stands, and follow it through cleaning."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -63,11 +63,15 @@ def _list(fields: Mapping[str, Any], name: str, most: int) -> list[Any]:
 def _passage(fields: Mapping[str, Any], side: str) -> PassageRecord:
     raw = fields.get("text")
     if isinstance(raw, str) and len(raw) > LONGEST_PASSAGE:
-        raise FormatError(f"Its {side} text has {len(raw):,} characters, and the limit is {LONGEST_PASSAGE:,}.")
+        raise FormatError(
+            f"Its {side} text has {len(raw):,} characters, and the limit is {LONGEST_PASSAGE:,}."
+        )
     if not (isinstance(raw, str) and (text := clean(raw))):
         raise FormatError(f'It has no {side} text. Give it as "{side}": {{"text": "…"}}.')
     url = web_address(fields["url"]) if fields.get("url") else ""
-    return PassageRecord(text=text, url=url, **{name: _line(fields, name, most) for name, most in _FIELD_LIMITS.items()})
+    return PassageRecord(
+        text=text, url=url, **{name: _line(fields, name, most) for name, most in _FIELD_LIMITS.items()}
+    )
 
 
 def _question(fields: Mapping[str, Any], raw: Mapping[str, str], pair: PairRecord) -> QuestionRecord:

@@ -24,7 +24,9 @@ def _article(context: Context, extra: dict[str, Any]) -> dict[str, Any]:
         {
             "id": question.id,
             "question": question.text,
-            "answers": [{"text": pair.cut(span), "answer_start": context.start(span)} for span in question.answers],
+            "answers": [
+                {"text": pair.cut(span), "answer_start": context.start(span)} for span in question.answers
+            ],
             **extra,
             **labels(question),
         }

@@ -32,7 +32,12 @@ def _without_news(pair: PairRecord, layout: Layout) -> dict[str, Any]:
     return {
         **{name: getattr(pair, name) for name in PairRecord.__slots__},
         "news": replace(pair.news, text=""),
-        "withheld": {"length": len(text), "opening": _opening(text), "sha256": _sha256(text), **layout.header()},
+        "withheld": {
+            "length": len(text),
+            "opening": _opening(text),
+            "sha256": _sha256(text),
+            **layout.header(),
+        },
     }
 
 

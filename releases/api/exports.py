@@ -1,0 +1,54 @@
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
+
+from releases.exporting import CHOICES, Export
+from releases.formats import FORMATS
+from studies.access import get_study
+from studies.api.base import View
+
+
+class _AnyAccept(DefaultContentNegotiation):
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class FileView(View):
+    """Answers with a file whose type the address decides, whatever the client says it accepts."""
+
+    content_negotiation_class = _AnyAccept
+
+
+def _several(name: str) -> serializers.ListField:
+    return serializers.ListField(child=serializers.ChoiceField(CHOICES[name]), default=list, max_length=20)
+
+
+class ExportOptions(serializers.Serializer):
+    split = serializers.ChoiceField(CHOICES["split"], required=False)
+    status = _several("status")
+    validation = _several("validation")
+    inference_type = _several("inference_type")
+    seed = serializers.IntegerField(default=0, min_value=0, max_value=2**31 - 1)
+    order = serializers.ChoiceField(CHOICES["order"], default="seeded")
+    without_news = serializers.BooleanField(default=False)
+
+
+class ExportFile(FileView):
+    @extend_schema(
+        summary="Export a study's accepted questions",
+        parameters=[
+            ExportOptions,
+            OpenApiParameter("format", str, OpenApiParameter.PATH, enum=list(FORMATS)),
+        ],
+        responses={(200, each.content_type.split(";")[0]): OpenApiTypes.BINARY for each in FORMATS.values()},
+    )
+    def get(self, request: Request, study: str, format: str) -> StreamingHttpResponse:
+        found = get_study(self.user, study)
+        return Export(found, format, **ExportOptions().run_validation(request.query_params)).response(
+            self.user
+        )

@@ -1,0 +1,42 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from pairs.readers.report import counted
+from releases.exporting import CHOICES, EMPTY, Export
+from releases.formats import FORMATS
+from releases.management.output import add_output, deliver
+from studies import commands
+
+
+class Command(commands.Command):
+    help = "Write a study's accepted questions as a data set."
+    example = "pilot --format squad --validation blind -o pilot.json"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("study")
+        parser.add_argument("--format", choices=list(FORMATS), default="squad", help="default: squad")
+        add_output(parser)
+        parser.add_argument("--split", choices=CHOICES["split"], default="", help="default: all questions")
+        for name, default in (("validation", "all"), ("inference_type", "all"), ("status", "accepted")):
+            parser.add_argument(
+                f"--{name.replace('_', '-')}",
+                choices=CHOICES[name],
+                action="append",
+                default=[],
+                help=f"can be repeated; default: {default}",
+            )
+        parser.add_argument(
+            "--seed", type=int, default=0, help="decides passage order and splits; default: 0"
+        )
+        parser.add_argument("--order", choices=CHOICES["order"], default="seeded", help="of the two passages")
+        parser.add_argument(
+            "--without-news", action="store_true", help="leave the news text out of a pairs file"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        chosen = {name: options[name] for name in (*CHOICES, "seed", "without_news")}
+        export = Export(self.get_study(options["study"]), options["format"], **chosen)
+        deliver(export.blocks(), options["output"], self.stdout, binary=export.format == "mrqa")
+        counts = f"Exported {counted(export.questions, 'question')} and {counted(export.pairs, 'pair')}."
+        self.say(EMPTY if export.is_empty else counts)

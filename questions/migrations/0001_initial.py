@@ -12,6 +12,20 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Attempt',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('part', models.CharField(choices=[('tutorial', 'Tutorial'), ('test', 'Test')], max_length=8)),
+                ('steps', models.JSONField(default=list)),
+                ('responses', models.JSONField(default=list)),
+                ('passed', models.BooleanField(null=True)),
+                ('started_at', models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                'verbose_name': 'test attempt',
+            },
+        ),
+        migrations.CreateModel(
             name='Decision',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -22,6 +36,47 @@ class Migration(migrations.Migration):
                 ('comment', models.TextField(blank=True)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
             ],
+        ),
+        migrations.CreateModel(
+            name='Example',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('position', models.PositiveSmallIntegerField(default=1, help_text='Lower numbers come first.')),
+                ('news', models.TextField(blank=True, max_length=10000, verbose_name='news passage')),
+                ('wiki', models.TextField(blank=True, max_length=10000, verbose_name='Wikipedia passage')),
+                ('question', models.CharField(blank=True, max_length=1000)),
+                ('explanation', models.TextField(max_length=2000)),
+                ('title', models.CharField(max_length=100)),
+                ('good', models.BooleanField(default=True, help_text='Untick it for an example of what not to write.')),
+                ('answer', models.CharField(max_length=300)),
+            ],
+            options={
+                'verbose_name': 'worked example',
+                'ordering': ['position', 'pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Exercise',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('position', models.PositiveSmallIntegerField(default=1, help_text='Lower numbers come first.')),
+                ('news', models.TextField(blank=True, max_length=10000, verbose_name='news passage')),
+                ('wiki', models.TextField(blank=True, max_length=10000, verbose_name='Wikipedia passage')),
+                ('question', models.CharField(blank=True, max_length=1000)),
+                ('explanation', models.TextField(max_length=2000)),
+                ('part', models.CharField(choices=[('tutorial', 'Tutorial'), ('test', 'Test')], max_length=8)),
+                ('role', models.CharField(choices=[('writer', 'Writer'), ('validator', 'Validator')], max_length=9)),
+                ('kind', models.CharField(choices=[('choose', 'Choose one of the choices'), ('mark', 'Mark an answer in a passage'), ('write', 'Write a question for a given answer')], default='choose', max_length=6)),
+                ('prompt', models.CharField(help_text='What the person is asked to do.', max_length=500)),
+                ('choices', models.TextField(blank=True, help_text='One to a line.', max_length=3000)),
+                ('right', models.PositiveSmallIntegerField(blank=True, help_text='The first choice is 1.', null=True, verbose_name='right choice')),
+                ('answers', models.TextField(blank=True, help_text='Words of a passage. Put each right form on its own line.', max_length=1000)),
+            ],
+            options={
+                'verbose_name': 'tutorial or test exercise',
+                'verbose_name_plural': 'tutorial and test exercises',
+                'ordering': ['-part', '-role', 'position', 'pk'],
+            },
         ),
         migrations.CreateModel(
             name='Question',

@@ -16,9 +16,24 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name='attempt',
+            name='member',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='attempts', to='studies.member'),
+        ),
+        migrations.AddField(
             model_name='decision',
             name='reviewer',
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='example',
+            name='study',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='%(class)ss', to='studies.study'),
+        ),
+        migrations.AddField(
+            model_name='exercise',
+            name='study',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='%(class)ss', to='studies.study'),
         ),
         migrations.AddField(
             model_name='question',
@@ -89,6 +104,10 @@ class Migration(migrations.Migration):
             model_name='validation',
             name='validator',
             field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='validations', to='studies.member'),
+        ),
+        migrations.AddConstraint(
+            model_name='attempt',
+            constraint=models.UniqueConstraint(condition=models.Q(('passed', None)), fields=('member', 'part'), name='one_open_attempt'),
         ),
         migrations.AddConstraint(
             model_name='revision',

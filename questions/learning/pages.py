@@ -1,0 +1,114 @@
+"""The instructions, the tutorial and the qualification test."""
+
+from typing import Any, cast
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from questions.learning import attempts
+from questions.learning.marking import solution_span
+from questions.learning.material import TAUGHT_ROLES, roles_to_learn, rotate_examples
+from questions.models import Attempt, Part
+from studies.access import get_member
+from studies.errors import NotFound, Refused
+from studies.gates import check_gates
+from studies.models import Member, Role, StudyText, User
+from studies.texts import current_text, render_markdown
+
+_TEXT_FOR = {Role.WRITER.value: StudyText.Kind.WRITING, Role.VALIDATOR.value: StudyText.Kind.VALIDATING}
+
+
+def _member(request: HttpRequest, study: str) -> Member:
+    return get_member(cast(User, request.user), study)
+
+
+def _step_url(member: Member, attempt: Attempt, number: int) -> str:
+    return reverse("attempt-step", args=[member.study.slug, attempt.pk, number])
+
+
+@login_required
+def instructions(request: HttpRequest, study: str) -> HttpResponse:
+    member = _member(request, study)
+    roles = TAUGHT_ROLES if member.holds(Role.REVIEWER) else roles_to_learn(member)
+    role = next((role for role in roles if role == request.GET.get("role")), roles[0])
+    text = current_text(member.study, _TEXT_FOR[role])
+    turn = request.GET.get("examples", "")
+    turn_number = int(turn) if turn.isdecimal() and len(turn) < 9 else 0
+    context = {
+        "member": member,
+        "roles": roles,
+        "role": role,
+        "text": text,
+        "body": render_markdown(text.body),
+        "examples": rotate_examples(member, turn_number) if role == Role.WRITER else [],
+        "next_turn": turn_number + 1,
+        "gate": check_gates(member),
+    }
+    return render(request, "learning/instructions.html", context)
+
+
+@login_required
+@never_cache
+def overview(request: HttpRequest, study: str, part: str) -> HttpResponse:
+    """Where the tutorial or test begins and ends."""
+    member = _member(request, study)
+    if request.method == "POST":
+        attempt = attempts.start_attempt(member, part)
+        return redirect(_step_url(member, attempt, len(attempt.responses) + 1))
+    latest = attempts.latest_attempt(member, part)
+    context = {
+        "member": member,
+        "attempt": latest,
+        "obstacle": attempts.obstacle(member, part),
+        "gate": check_gates(member),
+        "attempts_left": attempts.attempts_left(member),
+        "needed": latest and attempts.needed_score(member, len(latest.steps)),
+    }
+    return render(request, f"learning/{part}.html", context)
+
+
+@login_required
+@never_cache
+def step(request: HttpRequest, study: str, pk: int, number: int) -> HttpResponse:
+    member = _member(request, study)
+    attempt = member.attempts.filter(pk=pk).first()
+    if attempt is None or not 1 <= number <= min(len(attempt.responses) + 1, len(attempt.steps)):
+        raise NotFound("There is no such step, or you have not reached it yet.")
+    refusal = None
+    if request.method == "POST":
+        try:
+            attempts.answer_step(attempt, number, request.POST)
+            return redirect(_step_url(member, attempt, number))
+        except Refused as refused:
+            refusal = refused
+    again = attempt.part == Part.TUTORIAL and "again" in request.GET
+    context = _step_context(member, attempt, number, again) | {"refusal": refusal}
+    return render(request, "learning/step.html", context, status=refusal.status if refusal else 200)
+
+
+def _step_context(member: Member, attempt: Attempt, number: int, again: bool) -> dict[str, Any]:
+    exercise = attempt.exercise(number)
+    earlier = attempt.responses[number - 1] if number <= len(attempt.responses) else None
+    response = None if again else earlier
+    # The solution reaches the browser only once it can no longer be used.
+    shown = solution_span(exercise) if response or exercise.kind == exercise.Kind.WRITE else None
+    is_last = number == len(attempt.steps)
+    return {
+        "member": member,
+        "attempt": attempt,
+        "number": number,
+        "exercise": exercise,
+        "response": response,
+        "earlier": earlier,
+        "is_last": is_last,
+        "next_url": reverse(attempt.part, args=[member.study.slug])
+        if is_last
+        else _step_url(member, attempt, number + 1),
+        "view": {
+            "passages": [{"side": side, "text": text} for side, text in exercise.texts.items()],
+            "answer": shown and shown.as_json(),
+        },
+    }

@@ -1,0 +1,21 @@
+// Draws a step's passages, and copies a marked answer into its form.
+import { Passages } from "../desk/passages.js";
+
+const { passages, answer } = JSON.parse(document.getElementById("view").textContent);
+const form = document.getElementById("response");
+const marked = document.getElementById("marked");
+
+function onSelect(span) {
+  if (!marked) return;
+  for (const name of ["side", "start", "end"]) form.elements[name].value = span[name];
+  view.show({ answer: span, evidence: [] });
+  marked.textContent = `Your answer: ${view.cut(span)}`;
+}
+
+function onRefuse(message) {
+  if (marked) marked.textContent = message;
+}
+
+const view = new Passages(document.getElementById("passages"), passages, { onSelect, onRefuse });
+if (marked) view.tool = "answer";
+view.show({ answer, evidence: [] });

@@ -9,6 +9,7 @@ from django.db import transaction
 from pairs.models import Pair, Side, other_side
 from pairs.text import clean_line
 from questions import leases
+from questions.checks.expressions import referring_expression
 from questions.models import Decision, InferenceType, Question, Revision, Task, Wording
 from questions.spans import Span, check_answer, check_span
 from studies.errors import Conflict, Refused
@@ -57,7 +58,7 @@ def check_draft(draft: Draft, pair: Pair, *, needs_evidence: bool = True) -> dic
         "inference_type": draft.inference_type,
         "warnings": list(dict.fromkeys(draft.warnings)),
         "pasted": draft.pasted,
-        "expression": "",
+        "expression": referring_expression(text, texts[answer.side], texts[other]),
     }
 
 

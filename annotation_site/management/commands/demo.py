@@ -1,0 +1,14 @@
+from annotation_site.management.commands import serve
+from questions.samples.demo import load_demo
+from studies.links import sign_in_path
+
+
+class Command(serve.Command):
+    help = "Load the model-written sample study, serve it, and print one-time sign-in links."
+
+    def links(self) -> dict[str, str]:
+        self.say("Preparing the sample study.")
+        members = load_demo().members.select_related("user")
+        self.say("Each link signs in once. Use a private window to be two people at a time.")
+        people = {member.user.username: member.user for member in members if member.user}
+        return {name: sign_in_path(people[name]) for name in ("owner", "writer", "validator")}

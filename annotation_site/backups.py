@@ -1,11 +1,12 @@
-"""A backup is a tar file of one SQLite database, the stored files and the secret key."""
+"""A backup is a zip file of one SQLite database, the stored files and the secret key."""
 
 import shutil
 import sqlite3
-import tarfile
 import tempfile
+import zipfile
+import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -95,16 +96,17 @@ def back_up(target: Path) -> None:
         _snapshot(folder / _DATABASE)
         draft = folder / "draft"
         draft.touch(mode=0o600)
-        with tarfile.open(draft, "w:gz", compresslevel=1) as archive:
-            archive.add(folder / _DATABASE, _DATABASE)
-            archive.add(settings.HOME / _KEY, _KEY)
-            if settings.MEDIA_ROOT.is_dir():
-                archive.add(settings.MEDIA_ROOT, _FILES)
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.write(folder / _DATABASE, _DATABASE)
+            archive.write(settings.HOME / _KEY, _KEY)
+            for path in settings.MEDIA_ROOT.rglob("*"):
+                with suppress(FileNotFoundError):  # An upload goes once its job has ended.
+                    archive.write(path, _FILES / path.relative_to(settings.MEDIA_ROOT))
         draft.rename(target)
 
 
 def back_up_before(change: str) -> Path:
-    target = settings.HOME / "backups" / f"before-{change}-{timezone.now():%Y%m%d-%H%M%S-%f}.tar.gz"
+    target = settings.HOME / "backups" / f"before-{change}-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
     target.parent.mkdir(exist_ok=True)
     back_up(target)
     return target
@@ -112,10 +114,10 @@ def back_up_before(change: str) -> Path:
 
 def _unpack(source: Path, folder: Path) -> None:
     try:
-        with tarfile.open(source) as archive:
-            archive.getmember(_DATABASE)
-            archive.extractall(folder, filter="data")
-    except (tarfile.TarError, EOFError, KeyError):
+        with zipfile.ZipFile(source) as archive:
+            archive.getinfo(_DATABASE)
+            archive.extractall(folder)
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError):
         raise Refused(f"{source} is not a whole ParallelQA backup. Nothing was changed.") from None
 
 
@@ -138,5 +140,6 @@ def restore(source: Path, *, replace: bool = False) -> Path | None:
         except DatabaseError as error:
             raise Refused(f"{source} could not be restored ({error}). The database is unchanged.") from None
         if (folder / _KEY).is_file():
+            (folder / _KEY).chmod(0o600)
             (folder / _KEY).replace(settings.HOME / _KEY)
     return kept

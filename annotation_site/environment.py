@@ -62,7 +62,8 @@ def whole_number(name: str, default: int) -> int:
 
 def database(home: Path) -> dict[str, Any]:
     if url("DATABASE_URL", "postgresql", "postgres"):
-        return dict(dj_database_url.parse(os.environ["DATABASE_URL"].strip(), conn_max_age=None))
+        # Renewed each minute, so that an idle server does not hold connections that a restart has cut.
+        return dict(dj_database_url.parse(os.environ["DATABASE_URL"].strip(), conn_max_age=60))
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": home / "parallelqa.sqlite3",

@@ -12,12 +12,21 @@ _UNWANTED = re.compile(
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _LINE = re.compile(r"[^\n]+")
+_PLAIN = bytes(range(32, 127)) + b"\n\t"
 
 
 def _normalise(text: str) -> str:
-    if text.isascii() and text.replace("\n", "").isprintable():
+    # Nearly all of an English text is plain ASCII, so each slow step first looks at the remainder.
+    rest = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN).decode("utf-8", "surrogatepass")
+    if not rest:
         return text
-    return unicodedata.normalize("NFC", _UNWANTED.sub("", _LINE_ENDS.sub("\n", text)))
+    if _LINE_ENDS.search(rest):
+        text = _LINE_ENDS.sub("\n", text)
+    for unwanted in set(_UNWANTED.findall(rest)):
+        text, rest = text.replace(unwanted, ""), rest.replace(unwanted, "")
+    if unicodedata.is_normalized("NFC", rest) and not any(map(unicodedata.combining, set(rest))):
+        return text
+    return "\n".join(unicodedata.normalize("NFC", line) for line in text.split("\n"))
 
 
 def clean(text: str) -> str:

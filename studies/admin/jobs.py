@@ -9,14 +9,10 @@ from django.template.response import TemplateResponse
 
 from studies.admin.scoping import StudyScopedAdmin, user_of
 from studies.errors import NotFound, Refused
-from studies.jobs.queue import cancel_job, jobs_for, retry_job, worker_is_running
+from studies.jobs.queue import NO_WORKER, cancel_job, jobs_for, retry_job, worker_is_running
 from studies.models import Job
 
 _CHANGES: dict[str, Callable[[Job], None]] = {"cancel": cancel_job, "retry": retry_job}
-_NO_WORKER = (
-    "No worker is running, so jobs wait. `parallelqa serve` starts one; "
-    "with Redis, run `celery -A annotation_site worker`."
-)
 
 
 @admin.register(Job)
@@ -40,7 +36,7 @@ class JobAdmin(StudyScopedAdmin):
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None
     ) -> HttpResponse:
         if self.has_view_permission(request) and not worker_is_running():
-            messages.warning(request, _NO_WORKER)
+            messages.warning(request, NO_WORKER)
         return super().changelist_view(request, {"title": "Jobs"})
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -58,7 +54,7 @@ class JobAdmin(StudyScopedAdmin):
             "job": job,
             "study": job.study,
             "title": job.title,
-            "no_worker": waits_for_worker and _NO_WORKER,
+            "no_worker": waits_for_worker and NO_WORKER,
         }
         context["frame"] = "admin/study_page.html" if job.study else "admin/base_site.html"
         response = TemplateResponse(

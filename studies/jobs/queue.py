@@ -14,6 +14,10 @@ from studies.errors import Conflict
 from studies.models import Job, Role, Study, User, Worker
 
 ACTIVE = (Job.State.QUEUED, Job.State.RUNNING)
+NO_WORKER = (
+    "No worker is running, so jobs wait. `parallelqa serve` starts one; "
+    "with Redis, run `celery -A annotation_site worker`."
+)
 
 
 def wake_workers(count: int = 1) -> None:

@@ -8,7 +8,7 @@ from studies import commands
 
 class Command(commands.Command):
     help = "Write the whole install to one file: database, stored files and secret key. Works while serving."
-    example = "backup.tar.gz"
+    example = "backup.zip"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="the file to create")

@@ -8,7 +8,7 @@ from studies import commands
 
 class Command(commands.Command):
     help = "Put a backup in place, on SQLite or PostgreSQL, whichever it was made on. Works while serving."
-    example = "backup.tar.gz"
+    example = "backup.zip"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="a file made by `backup`")

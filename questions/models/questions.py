@@ -26,6 +26,42 @@ class Verdict(models.TextChoices):
     REJECT = "reject"
 
 
+class Reason(models.TextChoices):
+    """Why a validator or a reviewer returns or rejects a question."""
+
+    ONE_PASSAGE = "one_passage", "One passage is enough"
+    WRONG_ANSWER = "wrong_answer", "The marked answer is wrong"
+    NO_ANSWER = "no_answer", "The passages do not answer it"
+    AMBIGUOUS = "ambiguous", "More than one answer fits"
+    WORDING = "wording", "The wording is unclear"
+    OUTSIDE_KNOWLEDGE = "outside_knowledge", "It needs knowledge from elsewhere"
+    DUPLICATE = "duplicate", "It repeats another question"
+    OFFENSIVE = "offensive", "It is offensive"
+    OTHER = "other", "Something else"
+
+
+class Why(models.TextChoices):
+    """What else a question's `status_reason` can hold."""
+
+    OTHER_SIDE = "other_side", "The answer stands in both passages, so the other one is being tested"
+    LUCKY_GUESS = "lucky_guess", "Guessed right from one passage, with no rival"
+    PARTIAL = "partial", "A validator's answer partly overlaps the writer's"
+    UNCLEAR = "unclear", "A validator did not find the answer with both passages"
+    KNEW_ALREADY = "knew_already", "Validators knew the answer already"
+    VALIDATOR_RETURNED = "validator_returned", "A validator returned it"
+    VALIDATOR_REJECTED = "validator_rejected", "A validator rejected it"
+    DISAGREEMENT = "disagreement", "Validators disagree"
+    PROBATION = "probation", "It is in a new writer's first batch"
+    AUDIT = "audit", "Accepted, and drawn for an audit"
+    NO_BLIND_VALIDATOR = "no_blind_validator", "No blind validator is left"
+    REOPENED = "reopened", "Reopened, as its validator was paused"
+    REVISED = "revised", "Revised by its writer"
+    SAMPLE = "sample", "A built-in control"
+
+
+REASON_LABELS: dict[str, str] = dict(Reason.choices + Why.choices)
+
+
 def new_uid() -> str:
     return secrets.token_hex(12)
 
@@ -86,13 +122,21 @@ class Question(Wording):
     status_reason = models.CharField(max_length=40, blank=True)
     validation = models.CharField("validation level", max_length=10, choices=Level, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    queued_at = models.DateTimeField(default=timezone.now)  # when it last joined the validators' queue
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["study", "uid"], name="one_question_uid"),
             models.UniqueConstraint(fields=["task", "key"], name="one_question_per_key"),
         ]
-        indexes = [models.Index(fields=["study", "status", "id"])]
+        indexes = [
+            models.Index(fields=["study", "status", "id"]),
+            models.Index(
+                fields=["study", "queued_at", "id"],
+                condition=models.Q(status="submitted"),
+                name="validation_queue",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"Question {self.pk}"
@@ -115,15 +159,25 @@ class Revision(Wording):
 
 
 class Decision(models.Model):
-    """A change of a question's status. Appended, never edited."""
+    """One step in a question's history, with the state that it left. Appended; undoing only marks it."""
+
+    class Kind(models.TextChoices):
+        AUTOMATIC = "automatic", "By the rules"
+        RULING = "ruling", "Decided"
+        FIX = "fix", "Span fixed"
+        KEEP = "keep", "Further answer kept"
+        UNDO = "undo", "Undone"
 
     question = models.ForeignKey(Question, models.CASCADE, related_name="decisions")
     revision = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.AUTOMATIC)
     reviewer = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     status = models.CharField(max_length=10, choices=Question.Status)
     validation = models.CharField(max_length=10, choices=Question.Level, blank=True)
     reason = models.CharField(max_length=40, blank=True)
-    comment = models.TextField(blank=True)
+    comment = models.TextField(blank=True)  # for the writer
+    before = models.JSONField(default=dict)  # the columns that an undo puts back
+    undone = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from pairs.models import Side
 from questions.models.questions import Question, Verdict
@@ -9,21 +10,44 @@ from studies.models import Member
 class Validation(models.Model):
     """One validator's three stages on one wording. Answers are `{side, start, end, text}`."""
 
-    question = models.ForeignKey(Question, models.CASCADE, related_name="validations")
+    class Stage(models.TextChoices):
+        SINGLE = "single"
+        BOTH = "both"
+        VERDICT = "verdict"
+        DONE = "done"
+
+    class Confidence(models.TextChoices):
+        SURE = "sure"
+        GUESS = "guess"
+
+    class Outcome(models.TextChoices):
+        NEEDS_BOTH = "needs_both", "Both passages were needed"
+        ONE_PASSAGE = "one_passage", "Right and sure from one passage"
+        LUCKY_GUESS = "lucky_guess", "Guessed right, with no rival"
+        PARTIAL = "partial", "Partial overlap"
+        UNCLEAR = "unclear", "No match with both passages"
+        KNEW_ALREADY = "knew_already", "Knew it already"
+        RETURNED = "validator_returned", "Returned"
+        REJECTED = "validator_rejected", "Rejected"
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="validations", db_index=False)
     revision = models.PositiveIntegerField()
     task = models.ForeignKey(Task, models.CASCADE, related_name="validations")
     validator = models.ForeignKey(Member, models.RESTRICT, related_name="validations")
-    side = models.CharField(max_length=4, choices=Side)
-    is_control = models.BooleanField(default=False)
+    side = models.CharField(max_length=4, choices=Side)  # the passage shown first
+    stage = models.CharField(max_length=7, choices=Stage, default=Stage.SINGLE)  # the one that is due
+    is_control = models.BooleanField(default=False)  # part of a control task, so no evidence on the question
+    passed_control = models.BooleanField(null=True)  # null unless it is a control that was scored
+    untitled = models.JSONField(default=list)  # sides whose title is withheld, so that a control blends in
 
     single_answer = models.JSONField(null=True)
-    confidence = models.CharField(max_length=5, blank=True)
+    confidence = models.CharField(max_length=5, choices=Confidence, blank=True)
     rival = models.JSONField(null=True)
     knew_already = models.BooleanField(default=False)
     single_em = models.FloatField(null=True)
     single_f1 = models.FloatField(null=True)
 
-    both_answer = models.JSONField(null=True)
+    both_answer = models.JSONField(null=True)  # null with scores of 0 says "there is no answer"
     both_em = models.FloatField(null=True)
     both_f1 = models.FloatField(null=True)
 
@@ -31,10 +55,37 @@ class Validation(models.Model):
     reason = models.CharField(max_length=40, blank=True)
     comment = models.TextField(blank=True)
     same_meaning = models.BooleanField(default=False)
+    outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
     discounted = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["question", "validator"], name="one_validation")]
+        indexes = [
+            models.Index(
+                fields=["validator", "id"],
+                condition=models.Q(passed_control__isnull=False),
+                name="scored_controls",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Validation {self.pk}"
+
+
+class Progress(models.Model):
+    """What is remembered about a member between their validation tasks."""
+
+    member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="progress")
+    bookmark = models.DateTimeField(null=True)  # they can take no question that was queued before this
+    searched_at = models.DateTimeField(null=True)  # when the queue was last searched from its start
+    controls_owed = models.FloatField(null=True)  # null before their first task
+    forgiven_until = models.BigIntegerField(default=0)  # controls up to this validation no longer count
+    standing_before_pause = models.CharField(max_length=10, blank=True)
+
+    class Meta:
+        verbose_name_plural = "progress"
+
+    def __str__(self) -> str:
+        return f"Progress of member {self.pk}"

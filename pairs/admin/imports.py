@@ -1,0 +1,111 @@
+"""A study's Sources page: what it has, the upload forms, and the latest reports."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import admin
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.csrf import csrf_protect
+
+from pairs.importing.options import DATE_ORDERS, HELP, NEWS_JOB, WIKI_JOB
+from pairs.importing.uploads import may_add_pages, upload_limit, upload_news, upload_wiki
+from pairs.models import Article, WikiPage
+from studies.access import get_study
+from studies.admin.scoping import user_of
+from studies.errors import Forbidden, Refused
+from studies.jobs.queue import jobs_for
+from studies.models import Job, Study
+
+RECENT_IMPORTS = 8
+
+
+class _FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class _FilesField(forms.FileField):
+    widget = _FilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean_one = super().clean
+        return [clean_one(each) for each in data or [None]]
+
+
+class _UploadForm(forms.Form):
+    files = _FilesField()
+    columns = forms.CharField(
+        required=False, max_length=1000, help_text=f"{HELP['columns']} Put commas between several."
+    )
+    encoding = forms.CharField(required=False, max_length=40, help_text=HELP["encoding"])
+
+    def __init__(self, request: HttpRequest) -> None:
+        is_sent = request.POST.get("kind") == self.prefix
+        super().__init__(*((request.POST, request.FILES) if is_sent else ()), label_suffix="")
+        # The browser checks too, since it cannot show a refusal that comes while it is still sending.
+        limits = {"data-most-bytes": upload_limit(), "data-most-files": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
+        self.fields["files"].widget.attrs |= limits
+
+    def clean_columns(self) -> list[str]:
+        return [choice for choice in self.cleaned_data["columns"].split(",") if choice.strip()]
+
+
+class NewsForm(_UploadForm):
+    prefix = "news"
+    source = forms.CharField(required=False, max_length=300, help_text=HELP["source"])
+    licence = forms.CharField(required=False, max_length=200, help_text=HELP["licence"])
+    date_order = forms.ChoiceField(
+        required=False, choices=[("", "Not known"), *DATE_ORDERS.items()], help_text=HELP["date_order"]
+    )
+    field_order = ["files", "source", "licence"]
+
+
+class WikiForm(_UploadForm):
+    prefix = "wiki"
+    licence = forms.CharField(required=False, max_length=200, help_text=HELP["wiki_licence"])
+    replace = forms.BooleanField(required=False, help_text=HELP["replace"])
+    field_order = ["files", "licence"]
+
+
+@csrf_protect
+def sources_page(request: HttpRequest, slug: str) -> HttpResponse:
+    user = user_of(request)
+    study = get_study(user, slug)
+    news, wiki = NewsForm(request), WikiForm(request)
+    form = news if news.is_bound else wiki
+    if form.is_valid():
+        try:
+            data = form.cleaned_data
+            job = upload_news(study, user, **data) if form is news else upload_wiki(user, **data)
+            return redirect("admin:studies_job_change", job.pk)
+        except Forbidden:
+            raise
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    context = {
+        "study": study,
+        "title": "Sources",
+        "news_form": news,
+        "wiki_form": wiki if may_add_pages(user) else None,
+        "articles": _article_counts(study),
+        "page_count": WikiPage.objects.count(),
+        "is_live": bool(settings.WIKIPEDIA_CONTACT),
+        "limit_mb": settings.UPLOAD_LIMIT_MB,
+        "imports": _recent_imports(request, study),
+    }
+    return render(request, "admin/sources/sources.html", admin.site.each_context(request) | context)
+
+
+def _article_counts(study: Study) -> dict[str, int]:
+    return study.articles.aggregate(
+        total=Count("pk"),
+        new=Count("pk", filter=Q(state=Article.State.NEW)),
+        near=Count("near_duplicate_of"),
+    )
+
+
+def _recent_imports(request: HttpRequest, study: Study) -> list[Job]:
+    imports = jobs_for(user_of(request)).filter(Q(function=NEWS_JOB, study=study) | Q(function=WIKI_JOB))
+    return list(imports.order_by("-pk")[:RECENT_IMPORTS])

@@ -45,7 +45,19 @@ class ArticleAdmin(StudyScopedAdmin):
     search_help_text = "Search by headline, source or the id in the file."
     show_full_result_count = False
     actions = ["remove"]
-    fields = ["study", "story", "words", "is_cut", "outcome", "original", "external_id", "source", "url", "date", "licence"]
+    fields = [
+        "study",
+        "story",
+        "words",
+        "is_cut",
+        "outcome",
+        "original",
+        "external_id",
+        "source",
+        "url",
+        "date",
+        "licence",
+    ]
 
     def get_urls(self) -> list[URLPattern]:
         guarded = self.admin_site.admin_view(sources_page)
@@ -84,7 +96,9 @@ class ArticleAdmin(StudyScopedAdmin):
     def original(self, article: Article) -> str:
         if not (pk := article.near_duplicate_of_id):
             return self.get_empty_value_display()
-        return format_html('<a href="{}">Article {}</a>', reverse("admin:pairs_article_change", args=[pk]), pk)
+        return format_html(
+            '<a href="{}">Article {}</a>', reverse("admin:pairs_article_change", args=[pk]), pk
+        )
 
     @admin.action(description="Remove the selected articles that are in no pair")
     def remove(self, request: HttpRequest, queryset: QuerySet[Article]) -> None:

@@ -13,6 +13,7 @@ from django.views.decorators.csrf import csrf_protect
 from pairs.importing.options import DATE_ORDERS, HELP, NEWS_JOB, WIKI_JOB
 from pairs.importing.uploads import may_add_pages, upload_limit, upload_news, upload_wiki
 from pairs.models import Article, WikiPage
+from pairs.readers.limits import MB
 from studies.access import get_study
 from studies.admin.scoping import user_of
 from studies.errors import Forbidden, Refused
@@ -92,7 +93,7 @@ def sources_page(request: HttpRequest, slug: str) -> HttpResponse:
         "articles": _article_counts(study),
         "page_count": WikiPage.objects.count(),
         "is_live": bool(settings.WIKIPEDIA_CONTACT),
-        "limit_mb": settings.UPLOAD_LIMIT_MB,
+        "limit_mb": upload_limit() // MB,
         "imports": _recent_imports(request, study),
     }
     return render(request, "admin/sources/sources.html", admin.site.each_context(request) | context)

@@ -47,5 +47,8 @@ class WikiPageAdmin(StudyScopedAdmin):
 
     @admin.display(description="text")
     def article(self, page: WikiPage) -> str:
-        lines = (("h3", line.strip("= ")) if line.startswith("== ") else ("p", line) for line in page.text.split("\n"))
+        lines = (
+            ("h3", line.strip("= ")) if line.startswith("== ") else ("p", line)
+            for line in page.text.split("\n")
+        )
         return format_html('<div class="stacked">{}</div>', format_html_join("", "<{0}>{1}</{0}>", lines))

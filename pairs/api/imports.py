@@ -66,7 +66,7 @@ class NewsUpload(_UploadView):
 class WikiUpload(_UploadView):
     @extend_schema(
         summary="Import Wikipedia pages from files",
-        description="For administrators, as all studies share the pages. The job's result is the import report.",
+        description="For administrators, as all studies share the pages. The job's result is the report.",
         request=WikiUploadSerializer,
         responses={202: JobSerializer},
     )

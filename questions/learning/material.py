@@ -60,7 +60,7 @@ def roles_to_learn(member: Member) -> list[str]:
 
 
 def rotate_examples(member: Member, turn: int = 0) -> list[Example]:
-    """A good and a bad example. Writers copy what they see, so each sees others, and others after each task."""
+    """A good and a bad example. Writers copy what they see, so these change by writer and by task."""
     examples = examples_of(member.study)
     turn += member.pk + member.tasks.count()
     kinds = ([example for example in examples if example.good == good] for good in (True, False))

@@ -6,16 +6,14 @@ const form = document.getElementById("response");
 const marked = document.getElementById("marked");
 
 function onSelect(span) {
-  if (!marked) return;
   for (const name of ["side", "start", "end"]) form.elements[name].value = span[name];
   view.show({ answer: span, evidence: [] });
   marked.textContent = `Your answer: ${view.cut(span)}`;
 }
 
 function onRefuse(message) {
-  if (marked) marked.textContent = message;
+  marked.textContent = message;
 }
 
-const view = new Passages(document.getElementById("passages"), passages, { onSelect, onRefuse });
-if (marked) view.tool = "answer";
+const view = new Passages(document.getElementById("passages"), passages, marked ? { onSelect, onRefuse } : {});
 view.show({ answer, evidence: [] });

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from urllib.parse import unquote
 
 from csp.constants import NONE, SELF
 
@@ -110,6 +111,18 @@ WIKIPEDIA_CONTACT = os.environ.get("PARALLELQA_WIKIPEDIA_CONTACT", "").strip()
 WIKIPEDIA_API = os.environ.get("PARALLELQA_WIKIPEDIA_API", "https://en.wikipedia.org/w/api.php")
 WIKIPEDIA_REQUESTS_PER_MINUTE = environment.whole_number("PARALLELQA_WIKIPEDIA_RATE", 180)
 PROLIFIC_KEYS_URL = "https://api.prolific.com/.well-known/study/jwks.json"
+PROLIFIC_RETURN_URL = "https://app.prolific.com/submissions/complete"
+
+# Mail, for password resets only
+_mail = environment.url("PARALLELQA_MAIL_URL", "smtp", "smtps")
+EMAIL_HOST = (_mail.hostname or "") if _mail else ""
+if _mail:
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_mail.username or ""), unquote(_mail.password or "")
+    EMAIL_USE_SSL = _mail.scheme == "smtps"
+    EMAIL_USE_TLS = not EMAIL_USE_SSL and bool(EMAIL_HOST_USER)  # A password never travels in the clear.
+    EMAIL_PORT = _mail.port or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
+    EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = os.environ.get("PARALLELQA_MAIL_FROM", "").strip() or f"parallelqa@{ALLOWED_HOSTS[-1] if _public else 'localhost'}"
 
 # REST
 REST_FRAMEWORK = {
@@ -118,6 +131,7 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["studies.api.throttling.SubmitThrottle"],
     "DEFAULT_PARSER_CLASSES": ["studies.api.json.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["studies.api.json.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

@@ -38,3 +38,13 @@ def get_member(user: User, slug: str, role: str | None = None) -> Member:
         require_role(member, role)
     member.user = user
     return member
+
+
+def may_create_studies(user: User) -> bool:
+    return user.is_superuser or user.memberships.filter(is_owner=True).exists()
+
+
+def may_issue_tokens(user: User) -> bool:
+    """Scripts are for the team. A recruited stranger works in the browser, at the browser's rate limit."""
+    trusted = Q(is_owner=True) | Q(is_reviewer=True) | Q(vouched=True)
+    return user.is_superuser or user.memberships.filter(trusted).exists()

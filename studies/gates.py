@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.urls import reverse
+
 from studies.models import Member, Study
 
 
@@ -40,3 +42,19 @@ def check_gates(member: Member) -> NoTask | None:
     if member.test_failures >= study.qualification_attempts:
         return NoTask("test_failed", "You did not pass the qualification test, and no attempt is left.")
     return NoTask("test_needed", "Pass the qualification test first.", f"{home}/test/")
+
+
+def work_url(member: Member) -> str:
+    """Where a member goes next, on arriving or after consent, the tutorial or the test."""
+    slug = member.study.slug
+    if member.visit_id:
+        return f"/studies/{slug}/visit/"
+    if member.is_owner:
+        return reverse("admin:study-home", args=[slug])
+    if member.is_reviewer:
+        return reverse("admin:study-review", args=[slug])
+    if gate := check_gates(member):
+        return gate.url or f"/studies/{slug}/"
+    if member.is_writer == member.is_validator:
+        return f"/studies/{slug}/"
+    return f"/studies/{slug}/{'write' if member.is_writer else 'validate'}/"

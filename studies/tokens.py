@@ -3,6 +3,10 @@
 import hashlib
 import secrets
 
+from django.utils import timezone
+
+from studies.access import may_issue_tokens
+from studies.errors import Forbidden, NotFound
 from studies.models import Token, User
 from studies.prepared import Param, Prepared
 
@@ -21,5 +25,16 @@ def issue_token(user: User, name: str = "") -> str:
     return secret
 
 
+def issue_own_token(user: User, name: str) -> str:
+    if not may_issue_tokens(user):
+        raise Forbidden("API tokens are for owners, reviewers and members whom an owner vouches for.")
+    return issue_token(user, name)
+
+
 def token_holder(secret: str) -> User | None:
     return _HOLDER.first(digest=digest(secret))
+
+
+def revoke_token(user: User, pk: int) -> None:
+    if not user.tokens.filter(pk=pk, revoked_at=None).update(revoked_at=timezone.now()):
+        raise NotFound("You have no such token, or it is revoked already.")

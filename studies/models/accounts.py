@@ -5,6 +5,10 @@ from django.db import models
 class User(AbstractUser):
     """Rights come from memberships. A superuser runs the install and may act as owner of any study."""
 
+    @property
+    def is_participant(self) -> bool:
+        return hasattr(self, "participant")
+
 
 class Token(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
@@ -15,3 +19,34 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name or f"Token {self.pk}"
+
+
+class Link(models.Model):
+    """A secret address that lets someone in. Only its digest is stored."""
+
+    class Purpose(models.TextChoices):
+        SIGN_IN = "sign_in"
+        RESET = "reset"
+        FIRST_OWNER = "first_owner"
+
+    purpose = models.CharField(max_length=12, choices=Purpose)
+    digest = models.CharField(max_length=64, unique=True)
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="links")
+    issuer = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")  # null unless an owner
+    once = models.BooleanField(default=True)
+    expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"Link {self.pk}"
+
+
+class Participant(models.Model):
+    """A person from Prolific. They have one account for all studies, so that blindness holds across them."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="participant")
+    prolific_id = models.CharField(max_length=24, unique=True)
+    verified = models.BooleanField(default=False)  # has come by a signed link
+
+    def __str__(self) -> str:
+        return self.prolific_id

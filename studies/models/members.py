@@ -49,3 +49,7 @@ class Member(models.Model):
 
     def holds(self, role: str) -> bool:
         return getattr(self, f"is_{role}") or (role == Role.REVIEWER and self.is_owner)
+
+    @property
+    def roles(self) -> list[str]:
+        return [role for role in Role.values if getattr(self, f"is_{role}")]

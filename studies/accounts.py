@@ -1,0 +1,53 @@
+"""Creating accounts and setting their passwords."""
+
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from studies.audit import record
+from studies.errors import Refused
+from studies.links import spend_link
+from studies.models import Link, User
+
+
+def find_user(name: str) -> User | None:
+    """Letter case does not tell names apart: phones capitalise them."""
+    name = User.normalize_username(name)
+    return User.objects.filter(username=name).first() or User.objects.filter(username__iexact=name).first()
+
+
+def get_or_create_user(name: str) -> User:
+    """A new account has no password: it is used by token, or by a link."""
+    try:
+        User._meta.get_field("username").clean(name, None)
+    except ValidationError:
+        raise Refused(f"“{name}” cannot name a person. Use up to 150 letters, digits and @ . + - _") from None
+    return find_user(name) or User.objects.create(
+        username=User.normalize_username(name), password=make_password(None)
+    )
+
+
+def set_password(user: User, password: str) -> None:
+    """This ends the account's other logins, and the links that were issued for it."""
+    user.set_password(password)
+    user.save()
+    user.links.all().delete()
+
+
+@transaction.atomic
+def reset_password(link: Link, password: str) -> User:
+    assert link.user is not None
+    spend_link(link)
+    set_password(link.user, password)
+    return link.user
+
+
+@transaction.atomic
+def create_first_owner(link: Link, name: str, password: str, email: str = "") -> User:
+    """The link's holder runs the server, so they may also take a name that a command made."""
+    spend_link(link)
+    user = get_or_create_user(name)
+    user.is_superuser, user.email = True, email
+    set_password(user, password)
+    record(None, user, "first owner created")
+    return user

@@ -1,0 +1,66 @@
+"""Links by which people join a study."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from studies.audit import record
+from studies.errors import NotFound
+from studies.members import add_member
+from studies.models import Invitation, Member, Study, User
+
+
+def invite(
+    study: Study,
+    actor: User,
+    roles: Iterable[str],
+    *,
+    days: int = 14,
+    most_uses: int = 1,
+    vouched: bool = False,
+    note: str = "",
+) -> Invitation:
+    expires_at = timezone.now() + timedelta(days=days)
+    invitation = study.invitations.create(
+        roles=list(roles), expires_at=expires_at, most_uses=most_uses, vouched=vouched, note=note
+    )
+    record(study, actor, "invitation made", f"{invitation}: {', '.join(invitation.roles)}")
+    return invitation
+
+
+def revoke_invitation(invitation: Invitation, actor: User) -> None:
+    if Invitation.objects.filter(pk=invitation.pk, revoked_at=None).update(revoked_at=timezone.now()):
+        record(invitation.study, actor, "invitation revoked", str(invitation))
+
+
+def find_invitation(secret: str) -> Invitation:
+    if invitation := Invitation.objects.select_related("study").filter(secret=secret).first():
+        return invitation
+    raise NotFound("There is no such invitation. Check that you copied the whole link.")
+
+
+def require_live(invitation: Invitation) -> None:
+    if invitation.ended:
+        message = f"This invitation is {invitation.ended}. Ask the study's owner for a new one."
+        raise NotFound(message, "dead_link")
+
+
+def already_joined(invitation: Invitation, user: User) -> Member | None:
+    """The person's membership, if the invitation would add nothing to it."""
+    member = invitation.study.members.filter(user=user).first()
+    if member and set(invitation.roles) <= set(member.roles) and member.vouched >= invitation.vouched:
+        return member
+    return None
+
+
+@transaction.atomic
+def accept_invitation(invitation: Invitation, user: User) -> Member:
+    invitation = Invitation.objects.select_for_update().get(pk=invitation.pk)
+    if member := already_joined(invitation, user):
+        return member
+    require_live(invitation)
+    Invitation.objects.filter(pk=invitation.pk).update(uses=F("uses") + 1)
+    return add_member(invitation.study, user, invitation.roles, qualified=invitation.vouched, actor=user)

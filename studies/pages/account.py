@@ -1,0 +1,59 @@
+"""A person's own password and API tokens."""
+
+from typing import cast
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from studies import accounts, tokens
+from studies.access import may_issue_tokens
+from studies.errors import Forbidden
+from studies.models import User
+from studies.pages.forms import ChangePasswordForm, TokenForm
+from studies.pages.signing_in import form_page
+
+
+@never_cache
+@login_required
+@form_page
+def account(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    form, secret = TokenForm(request), ""
+    if form.is_valid():
+        secret = tokens.issue_own_token(user, form.cleaned_data["name"])
+    context = {
+        "form": form,
+        "secret": secret,
+        "may_issue": may_issue_tokens(user),
+        "tokens": user.tokens.filter(revoked_at=None).order_by("-pk"),
+    }
+    return render(request, "accounts/account.html", context)
+
+
+@login_required
+@require_POST
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    tokens.revoke_token(cast(User, request.user), pk)
+    messages.success(request, "The token is revoked.")
+    return redirect("account")
+
+
+@never_cache
+@login_required
+@form_page
+def change_password(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    if user.is_participant:
+        raise Forbidden("You come in through Prolific, and need no password.")
+    form = ChangePasswordForm(request, user)
+    if not form.is_valid():
+        return render(request, "accounts/reset.html", {"form": form, "account": user})
+    accounts.set_password(user, form.cleaned_data["password"])
+    update_session_auth_hash(request, user)
+    messages.success(request, "Your password is set, and your other logins have ended.")
+    return redirect("account")

@@ -122,7 +122,10 @@ if _mail:
     EMAIL_USE_TLS = not EMAIL_USE_SSL and bool(EMAIL_HOST_USER)  # A password never travels in the clear.
     EMAIL_PORT = _mail.port or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
     EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = os.environ.get("PARALLELQA_MAIL_FROM", "").strip() or f"parallelqa@{ALLOWED_HOSTS[-1] if _public else 'localhost'}"
+DEFAULT_FROM_EMAIL = (
+    os.environ.get("PARALLELQA_MAIL_FROM", "").strip()
+    or f"parallelqa@{ALLOWED_HOSTS[-1] if _public else 'localhost'}"
+)
 
 # REST
 REST_FRAMEWORK = {

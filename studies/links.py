@@ -59,7 +59,9 @@ def may_recover(issuer: User, user: User) -> bool:
         return True
     owned = studies_for(issuer, Role.OWNER)
     memberships = user.memberships.all()
-    return not user.is_superuser and memberships.exists() and not memberships.exclude(study__in=owned).exists()
+    return (
+        not user.is_superuser and memberships.exists() and not memberships.exclude(study__in=owned).exists()
+    )
 
 
 def recovery_path(member: Member, issuer: User) -> str:

@@ -30,4 +30,6 @@ def send_reset_links(request: HttpRequest, email: str) -> None:
             send_mail("Reset your ParallelQA password", body, None, [user.email])
         except OSError as error:
             log.error("The mail server failed: %s", error)
-            raise Unavailable("The mail could not be sent. Ask your study's owner for a reset link.") from None
+            raise Unavailable(
+                "The mail could not be sent. Ask your study's owner for a reset link."
+            ) from None

@@ -25,7 +25,9 @@ class Limit:
         reset = _limiter.get_window_stats(self.rate, self.what, key).reset_time
         minutes = max(1, math.ceil((reset - time.time()) / 60))
         wait = f"{minutes} minute{'s' * (minutes != 1)}"
-        return TooFast(f"The limit of {self.rate.amount:,} {self.what} has been reached. Try again in {wait}.")
+        return TooFast(
+            f"The limit of {self.rate.amount:,} {self.what} has been reached. Try again in {wait}."
+        )
 
     def count(self, key: str) -> None:
         if not _limiter.hit(self.rate, self.what, key):

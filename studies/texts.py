@@ -6,6 +6,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from studies.audit import record
 from studies.models import Study, StudyText, User
 
 
@@ -21,11 +22,13 @@ def current_text(study: Study, kind: str) -> StudyText:
 def publish_text(study: Study, kind: str, body: str, author: User | None) -> StudyText:
     locked = Study.objects.select_for_update().get(pk=study.pk)
     text = current_text(locked, kind)
+    body = body.replace("\r\n", "\n")
     if body.strip() == text.body.strip():
         return text
     text = StudyText.objects.create(
         study=study, kind=kind, version=text.version + 1, body=body, author=author
     )
+    record(study, author, "text published", str(text))
     if kind == StudyText.Kind.CONSENT:
         study.consent_version = text.version
         study.save(update_fields=["consent_version"])

@@ -3,6 +3,7 @@ import django.contrib.auth.validators
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
+import studies.models.crowd
 import studies.models.members
 from decimal import Decimal
 from django.conf import settings
@@ -25,32 +26,34 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=200)),
                 ('slug', models.SlugField(help_text='Used in links and commands.', max_length=60, unique=True, verbose_name='short name')),
                 ('state', models.CharField(choices=[('draft', 'Draft'), ('open', 'Open'), ('paused', 'Paused'), ('closed', 'Closed')], default='draft', max_length=10)),
-                ('target', models.PositiveIntegerField(default=500, help_text='Accepted questions that you aim for.')),
+                ('target', models.PositiveIntegerField(default=500, help_text='Accepted questions that you aim for.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(100000000)])),
                 ('consent_version', models.PositiveIntegerField(default=1, editable=False)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('news_words', models.PositiveIntegerField(default=500, help_text='Longer articles are cut at a sentence end.', validators=[django.core.validators.MinValueValidator(50), django.core.validators.MaxValueValidator(5000)])),
-                ('passage_words', models.PositiveIntegerField(default=500, help_text='The longest Wikipedia passage.', validators=[django.core.validators.MinValueValidator(50), django.core.validators.MaxValueValidator(2000)])),
-                ('entities_per_article', models.PositiveSmallIntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(20)])),
-                ('sections_per_page', models.PositiveSmallIntegerField(default=0, help_text="Use a page's first sections only. 0 uses them all.", validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)])),
+                ('passage_words', models.PositiveIntegerField(default=300, help_text='The longest Wikipedia passage.', validators=[django.core.validators.MinValueValidator(50), django.core.validators.MaxValueValidator(500)])),
+                ('entities_per_article', models.PositiveSmallIntegerField(default=3, help_text="How many of an article's best entities have their pages searched.", validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(20)])),
+                ('sections_per_page', models.PositiveSmallIntegerField(default=8, help_text="Use a page's first sections only, counting the lead. 0 uses them all.", validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)])),
                 ('neighbours', models.PositiveSmallIntegerField(default=3, help_text='Other passages kept for each pair.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(20)], verbose_name='runners-up (k)')),
-                ('topic_weight', models.FloatField(default=0.5, help_text='0 is tf-idf alone, 1 is topic vectors alone.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)])),
-                ('passage_reuse', models.PositiveIntegerField(default=0, help_text='The most pairs that one Wikipedia passage may stand in. 0 sets no limit.')),
+                ('topic_weight', models.FloatField(default=0.2, help_text='0 is tf-idf alone, 1 is topic vectors alone.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)])),
+                ('passage_reuse', models.PositiveIntegerField(default=5, help_text='The most pairs that one Wikipedia passage may stand in. 0 sets no limit.')),
                 ('approve_pairs', models.BooleanField(default=False, help_text='Writers see a built pair only once approved.')),
                 ('writers_per_pair', models.PositiveSmallIntegerField(default=1, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(20)])),
                 ('questions_per_task', models.PositiveSmallIntegerField(default=5, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(50)])),
                 ('lease_minutes', models.PositiveIntegerField(default=30, help_text='An idle task can go to someone else after this.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(10080)])),
-                ('skips_to_retire', models.PositiveSmallIntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(100)])),
+                ('skips_to_retire', models.PositiveSmallIntegerField(default=3, help_text='A pair is retired once this many writers have skipped it.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(100)])),
                 ('coaching', models.BooleanField(default=True, help_text='Advise writers as they type. This steers the word overlap that analyses measure.')),
                 ('qualification_attempts', models.PositiveSmallIntegerField(default=3, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(20)])),
+                ('test_length', models.PositiveSmallIntegerField(default=6, help_text='Questions in one attempt at the qualification test.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(50)])),
+                ('test_pass_mark', models.FloatField(default=0.8, help_text='The share of them that must be right.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)])),
                 ('validators_per_question', models.PositiveSmallIntegerField(default=1, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(10)])),
                 ('control_rate', models.FloatField(default=0.2, help_text='The share of validation tasks that are controls.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(0.9)])),
                 ('probation_batch', models.PositiveSmallIntegerField(default=5, help_text='A new writer waits for a reviewer after this many.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)])),
                 ('audit_rate', models.FloatField(default=0.1, help_text='The share of accepted questions that is audited.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)])),
                 ('writer_share', models.FloatField(default=1, help_text='The most that one writer may write of the target.', validators=[django.core.validators.MinValueValidator(0.01), django.core.validators.MaxValueValidator(1)])),
                 ('currency', models.CharField(choices=[('GBP', '£'), ('USD', '$')], default='GBP', max_length=3)),
-                ('question_pay', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=6)),
-                ('validation_pay', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=6)),
-                ('accepted_bonus', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=6)),
+                ('question_pay', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=6, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)], verbose_name='for each question written')),
+                ('validation_pay', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=6, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)], verbose_name='for each question validated')),
+                ('accepted_bonus', models.DecimalField(decimal_places=2, default=Decimal('0'), max_digits=6, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(100)], verbose_name='bonus for each question accepted')),
             ],
             options={
                 'verbose_name_plural': 'studies',
@@ -90,6 +93,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Link',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('purpose', models.CharField(choices=[('sign_in', 'Sign In'), ('reset', 'Reset'), ('first_owner', 'First Owner')], max_length=12)),
+                ('digest', models.CharField(max_length=64, unique=True)),
+                ('once', models.BooleanField(default=True)),
+                ('expires_at', models.DateTimeField()),
+                ('used_at', models.DateTimeField(null=True)),
+                ('issuer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='links', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Member',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -109,6 +125,36 @@ class Migration(migrations.Migration):
                 ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='memberships', to=settings.AUTH_USER_MODEL)),
                 ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='studies.study')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Participant',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('prolific_id', models.CharField(max_length=24, unique=True)),
+                ('verified', models.BooleanField(default=False)),
+                ('user', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='participant', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Recruitment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('secret', models.CharField(default=studies.models.crowd.new_secret, editable=False, max_length=32, unique=True)),
+                ('role', models.CharField(choices=[('writer', 'Writing'), ('validator', 'Validating')], default='writer', max_length=10, verbose_name='work')),
+                ('quota', models.PositiveSmallIntegerField(default=5, help_text='A participant has finished after writing, or validating, this many.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(500)], verbose_name='questions in a visit')),
+                ('reward', models.DecimalField(decimal_places=2, default=Decimal('0'), help_text='What you set on Prolific for a finished visit. Used here only to work out hourly pay.', max_digits=6, validators=[django.core.validators.MinValueValidator(0)])),
+                ('signed', models.BooleanField(default=False, help_text='Switch this on if the study on Prolific uses a secure external URL.', verbose_name='signed links')),
+                ('is_open', models.BooleanField(default=True, help_text='Once it is closed, newcomers get the code for no work left.', verbose_name='open')),
+                ('finished_code', models.CharField(default=studies.models.crowd.new_code, max_length=40, validators=[django.core.validators.RegexValidator('\\A[A-Za-z0-9]+\\Z', 'A code has only letters and digits.')], verbose_name='finished')),
+                ('screened_out_code', models.CharField(default=studies.models.crowd.new_code, max_length=40, validators=[django.core.validators.RegexValidator('\\A[A-Za-z0-9]+\\Z', 'A code has only letters and digits.')], verbose_name='screened out')),
+                ('no_consent_code', models.CharField(default=studies.models.crowd.new_code, max_length=40, validators=[django.core.validators.RegexValidator('\\A[A-Za-z0-9]+\\Z', 'A code has only letters and digits.')], verbose_name='no consent')),
+                ('no_work_code', models.CharField(default=studies.models.crowd.new_code, max_length=40, validators=[django.core.validators.RegexValidator('\\A[A-Za-z0-9]+\\Z', 'A code has only letters and digits.')], verbose_name='no work left')),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='recruitments', to='studies.study')),
+            ],
+            options={
+                'verbose_name': 'Prolific study',
+                'verbose_name_plural': 'Prolific studies',
+            },
         ),
         migrations.CreateModel(
             name='Job',
@@ -133,6 +179,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Invitation',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('secret', models.CharField(default=studies.models.crowd.new_secret, editable=False, max_length=32, unique=True)),
+                ('note', models.CharField(blank=True, max_length=100)),
+                ('roles', models.JSONField(default=list)),
+                ('vouched', models.BooleanField(default=False)),
+                ('most_uses', models.PositiveIntegerField(default=1)),
+                ('uses', models.PositiveIntegerField(default=0)),
+                ('expires_at', models.DateTimeField()),
+                ('revoked_at', models.DateTimeField(null=True)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='invitations', to='studies.study')),
+            ],
+        ),
+        migrations.CreateModel(
             name='AuditEntry',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -143,8 +205,31 @@ class Migration(migrations.Migration):
                 ('study', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='audit_entries', to='studies.study')),
             ],
             options={
+                'verbose_name': 'audit entry',
                 'verbose_name_plural': 'audit log',
             },
+        ),
+        migrations.CreateModel(
+            name='StudyText',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('writing', 'Instructions for writers'), ('validating', 'Instructions for validators'), ('consent', 'Consent')], max_length=12)),
+                ('version', models.PositiveIntegerField()),
+                ('body', models.TextField(max_length=50000)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('author', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, to=settings.AUTH_USER_MODEL)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='texts', to='studies.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Consent',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('given', models.BooleanField()),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='consents', to='studies.member')),
+                ('text', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='studies.studytext')),
+            ],
         ),
         migrations.CreateModel(
             name='Token',
@@ -161,8 +246,14 @@ class Migration(migrations.Migration):
             name='Visit',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('submission', models.CharField(blank=True, max_length=64, verbose_name='submission id')),
+                ('prolific_study', models.CharField(blank=True, max_length=64, verbose_name="Prolific's study id")),
+                ('outcome', models.CharField(blank=True, choices=[('finished', 'Finished'), ('screened_out', 'Screened out'), ('no_consent', 'No consent'), ('no_work', 'No work left')], max_length=12)),
+                ('code', models.CharField(blank=True, max_length=40)),
                 ('started_at', models.DateTimeField(auto_now_add=True)),
+                ('ended_at', models.DateTimeField(null=True)),
                 ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='visits', to='studies.member')),
+                ('recruitment', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='visits', to='studies.recruitment')),
             ],
         ),
         migrations.AddField(
@@ -170,20 +261,13 @@ class Migration(migrations.Migration):
             name='visit',
             field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='studies.visit'),
         ),
-        migrations.CreateModel(
-            name='StudyText',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('writing', 'Instructions for writers'), ('validating', 'Instructions for validators'), ('consent', 'Consent')], max_length=12)),
-                ('version', models.PositiveIntegerField()),
-                ('body', models.TextField(max_length=50000)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('author', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, to=settings.AUTH_USER_MODEL)),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='texts', to='studies.study')),
-            ],
-            options={
-                'constraints': [models.UniqueConstraint(fields=('study', 'kind', 'version'), name='one_text_version')],
-            },
+        migrations.AddConstraint(
+            model_name='studytext',
+            constraint=models.UniqueConstraint(fields=('study', 'kind', 'version'), name='one_text_version'),
+        ),
+        migrations.AddConstraint(
+            model_name='visit',
+            constraint=models.UniqueConstraint(condition=models.Q(('submission', ''), _negated=True), fields=('recruitment', 'submission'), name='one_visit_per_submission'),
         ),
         migrations.AddConstraint(
             model_name='member',

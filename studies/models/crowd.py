@@ -66,7 +66,9 @@ class Recruitment(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="recruitments")
     secret = models.CharField(max_length=32, unique=True, default=new_secret, editable=False)
     role = models.CharField(
-        "work", max_length=10, choices=[(Role.WRITER.value, "Writing"), (Role.VALIDATOR.value, "Validating")],
+        "work",
+        max_length=10,
+        choices=[(Role.WRITER.value, "Writing"), (Role.VALIDATOR.value, "Validating")],
         default=Role.WRITER.value,
     )
     quota = models.PositiveSmallIntegerField(

@@ -11,6 +11,12 @@ def _between(low: float, high: float) -> list[Any]:
     return [MinValueValidator(low), MaxValueValidator(high)]
 
 
+def _rate(name: str) -> "models.DecimalField[Decimal, Decimal]":
+    return models.DecimalField(
+        name, max_digits=6, decimal_places=2, default=Decimal(0), validators=_between(0, 100)
+    )
+
+
 class Study(models.Model):
     class State(models.TextChoices):
         DRAFT = "draft"
@@ -21,7 +27,9 @@ class Study(models.Model):
     name = models.CharField(max_length=200)
     slug = models.SlugField("short name", max_length=60, unique=True, help_text="Used in links and commands.")
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
-    target = models.PositiveIntegerField(default=500, help_text="Accepted questions that you aim for.")
+    target = models.PositiveIntegerField(
+        default=500, validators=_between(1, 100_000_000), help_text="Accepted questions that you aim for."
+    )
     consent_version = models.PositiveIntegerField(default=1, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -30,11 +38,17 @@ class Study(models.Model):
         default=500, validators=_between(50, 5000), help_text="Longer articles are cut at a sentence end."
     )
     passage_words = models.PositiveIntegerField(
-        default=500, validators=_between(50, 2000), help_text="The longest Wikipedia passage."
+        default=300, validators=_between(50, 500), help_text="The longest Wikipedia passage."
     )
-    entities_per_article = models.PositiveSmallIntegerField(default=3, validators=_between(1, 20))
+    entities_per_article = models.PositiveSmallIntegerField(
+        default=3,
+        validators=_between(1, 20),
+        help_text="How many of an article's best entities have their pages searched.",
+    )
     sections_per_page = models.PositiveSmallIntegerField(
-        default=0, validators=_between(0, 100), help_text="Use a page's first sections only. 0 uses them all."
+        default=8,
+        validators=_between(0, 100),
+        help_text="Use a page's first sections only, counting the lead. 0 uses them all.",
     )
     neighbours = models.PositiveSmallIntegerField(
         "runners-up (k)",
@@ -43,10 +57,10 @@ class Study(models.Model):
         help_text="Other passages kept for each pair.",
     )
     topic_weight = models.FloatField(
-        default=0.5, validators=_between(0, 1), help_text="0 is tf-idf alone, 1 is topic vectors alone."
+        default=0.2, validators=_between(0, 1), help_text="0 is tf-idf alone, 1 is topic vectors alone."
     )
     passage_reuse = models.PositiveIntegerField(
-        default=0, help_text="The most pairs that one Wikipedia passage may stand in. 0 sets no limit."
+        default=5, help_text="The most pairs that one Wikipedia passage may stand in. 0 sets no limit."
     )
     approve_pairs = models.BooleanField(
         default=False, help_text="Writers see a built pair only once approved."
@@ -60,12 +74,22 @@ class Study(models.Model):
         validators=_between(1, 10_080),
         help_text="An idle task can go to someone else after this.",
     )
-    skips_to_retire = models.PositiveSmallIntegerField(default=3, validators=_between(1, 100))
+    skips_to_retire = models.PositiveSmallIntegerField(
+        default=3,
+        validators=_between(1, 100),
+        help_text="A pair is retired once this many writers have skipped it.",
+    )
     coaching = models.BooleanField(
         default=True,
         help_text="Advise writers as they type. This steers the word overlap that analyses measure.",
     )
     qualification_attempts = models.PositiveSmallIntegerField(default=3, validators=_between(1, 20))
+    test_length = models.PositiveSmallIntegerField(
+        default=6, validators=_between(1, 50), help_text="Questions in one attempt at the qualification test."
+    )
+    test_pass_mark = models.FloatField(
+        default=0.8, validators=_between(0, 1), help_text="The share of them that must be right."
+    )
 
     # Validation and review
     validators_per_question = models.PositiveSmallIntegerField(default=1, validators=_between(1, 10))
@@ -84,15 +108,22 @@ class Study(models.Model):
 
     # Pay
     currency = models.CharField(max_length=3, choices=[("GBP", "£"), ("USD", "$")], default="GBP")
-    question_pay = models.DecimalField(max_digits=6, decimal_places=2, default=Decimal(0))
-    validation_pay = models.DecimalField(max_digits=6, decimal_places=2, default=Decimal(0))
-    accepted_bonus = models.DecimalField(max_digits=6, decimal_places=2, default=Decimal(0))
+    question_pay = _rate("for each question written")
+    validation_pay = _rate("for each question validated")
+    accepted_bonus = _rate("bonus for each question accepted")
 
     class Meta:
         verbose_name_plural = "studies"
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def has_rates(self) -> bool:
+        return any((self.question_pay, self.validation_pay, self.accepted_bonus))
+
+    def money(self, amount: Decimal | float) -> str:
+        return f"{self.get_currency_display()}{amount:,.2f}"
 
 
 class StudyText(models.Model):

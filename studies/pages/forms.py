@@ -84,7 +84,10 @@ class FirstOwnerForm(NewPasswordForm):
         max_length=150, validators=[User.username_validator], help_text="Letters, digits and @ . + - _"
     )
     email = forms.EmailField(
-        label="Email (optional)", required=False, max_length=254, help_text="Used only to reset your password."
+        label="Email (optional)",
+        required=False,
+        max_length=254,
+        help_text="Used only to reset your password.",
     )
     password = _password_field("Password", "new-password", "At least 8 characters, and not a common one.")
     field_order = ["username", "email"]

@@ -98,7 +98,9 @@ def forgotten(request: HttpRequest) -> HttpResponse:
     if sent:
         rates.FAILURES.count(rates.address_of(request))
         mail.send_reset_links(request, form.cleaned_data["email"])
-    return render(request, "accounts/forgotten.html", {"form": form, "by_mail": mail.can_send(), "sent": sent})
+    return render(
+        request, "accounts/forgotten.html", {"form": form, "by_mail": mail.can_send(), "sent": sent}
+    )
 
 
 @never_cache

@@ -17,7 +17,9 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="their username")
         parser.add_argument("--reset", action="store_true", help="have them choose a new password first")
-        parser.add_argument("--port", type=int, default=8000, help="the server's port, if it has no public URL")
+        parser.add_argument(
+            "--port", type=int, default=8000, help="the server's port, if it has no public URL"
+        )
 
     def handle(self, name: str, reset: bool, port: int, **options: Any) -> None:
         user = find_user(name)

@@ -1,0 +1,33 @@
+"""What the owner's pages have in common."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+
+from studies.access import get_study
+from studies.admin.scoping import user_of
+from studies.models import Study
+
+
+def owner_path(route: str, view: Callable[..., HttpResponse], name: str) -> URLPattern:
+    """A page at SLUG/route. The view is called with the study, and only for its owners."""
+
+    def checked(request: HttpRequest, study: str, **arguments: Any) -> HttpResponse:
+        return view(request, get_study(user_of(request), study), **arguments)
+
+    return path(f"<slug:study>/{route}/", admin.site.admin_view(checked), name=name)
+
+
+def study_page(request: HttpRequest, study: Study, template: str, title: str, **context: Any) -> HttpResponse:
+    context = {**admin.site.each_context(request), "study": study, "title": title, **context}
+    context["local_only"] = not settings.PUBLIC_URL
+    return TemplateResponse(request, f"admin/crowd/{template}.html", context)
+
+
+def posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None

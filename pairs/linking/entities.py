@@ -18,6 +18,10 @@ _RIVAL_MARGIN = 1.5
 _OWN_CONTEXT = 0.07
 
 
+# By title, an entity's `context` and `support`.
+Fits = dict[str, tuple[float, float]]
+
+
 class Opening(NamedTuple):
     title: str
     text: str
@@ -41,6 +45,8 @@ class Entity:
     kind: str = ""
     # The cosine between the article and the opening of the page.
     context: float = 0.0
+    # The same without the strongest shared term, which is mostly the name itself.
+    support: float = 0.0
     page_length: int = 1
     score: float = 0.0
     rivals: list[str] = field(default_factory=list)
@@ -70,7 +76,7 @@ def look_up(readings: Sequence[Reading], wikipedia: Wikipedia) -> list[list[Name
     return found
 
 
-def link(readings: Sequence[Reading], wikipedia: Wikipedia) -> list[list[Entity]]:
+def link(readings: Sequence[Reading], wikipedia: Wikipedia, vocabulary: terms.Vocabulary) -> list[list[Entity]]:
     """The pages that each article names, in no order."""
     shortlists = [_shortlist(names) for names in look_up(readings, wikipedia)]
     wanted = {title for names in shortlists for name in names for title in name.senses}
@@ -78,15 +84,20 @@ def link(readings: Sequence[Reading], wikipedia: Wikipedia) -> list[list[Entity]
     rows = {page.title: row for row, page in enumerate(openings, start=len(readings))}
     pages = {page.title: (kinds.kind_of(page.title, page.text), page) for page in openings}
     news = [f"{reading.headline}\n{reading.text}" for reading in readings]
-    vectors = terms.tfidf(terms.Vocabulary().count([*news, *(page.text for page in openings)]))
-    linked = []
-    for row, names in enumerate(shortlists):
-        titles = [title for name in names for title in name.senses if title in rows]
-        fits = terms.cosines(vectors, row, [rows[title] for title in titles]).tolist()
-        fit_of = dict(zip(titles, fits, strict=True))
-        chosen = [_choose_sense(name, fit_of, pages) for name in names]
-        linked.append(_gather([entity for entity in chosen if entity], readings[row]))
-    return linked
+    vectors = terms.tfidf(vocabulary.count([*news, *(page.text for page in openings)]))
+    trials = [
+        (row, title)
+        for row, names in enumerate(shortlists)
+        for title in dict.fromkeys(title for name in names for title in name.senses if title in rows)
+    ]
+    measures = terms.compare(vectors, [row for row, _ in trials], [rows[title] for _, title in trials])
+    fits: list[Fits] = [{} for _ in readings]
+    for (row, title), measure in zip(trials, measures, strict=True):
+        fits[row][title] = measure
+    return [
+        _gather([entity for name in names if (entity := _choose_sense(name, fit, pages))], reading)
+        for names, fit, reading in zip(shortlists, fits, readings, strict=True)
+    ]
 
 
 def _shortlist(names: list[Name]) -> list[Name]:
@@ -104,13 +115,13 @@ def _can_mean(name: Name, title: str, kind: str, opening: Opening) -> bool:
     if name.adjective:
         return kind in ("country", "place")
     if name.common:
-        return kind == "concept" or name.text.removesuffix("s") in opening.text
+        return kind == "concept" or (" " in name.text and name.text.removesuffix("s") in opening.text)
     if title != name.text and title.lower() == name.text.lower() and (title.isupper() or name.text.isupper()):
         return name.text in opening.text
     return True
 
 
-def _choose_sense(name: Name, fits: dict[str, float], pages: dict[str, tuple[str, Opening]]) -> Entity | None:
+def _choose_sense(name: Name, fits: Fits, pages: dict[str, tuple[str, Opening]]) -> Entity | None:
     senses = [title for title in name.senses if title in fits and _can_mean(name, title, *pages[title])]
     if not senses:
         return None
@@ -118,10 +129,10 @@ def _choose_sense(name: Name, fits: dict[str, float], pages: dict[str, tuple[str
     def fit(title: str) -> float:
         # A name with capitals is seldom the common noun: "Senate" is some country's senate.
         usual = title.lower() == name.text.lower() and (name.common or pages[title][0] != "concept")
-        return fits[title] * (_RIVAL_MARGIN if usual else 1)
+        return fits[title][0] * (_RIVAL_MARGIN if usual else 1)
 
     title = max(senses, key=fit)
-    return Entity(title, name, pages[title][0], fits[title], max(pages[title][1].page_length, 1))
+    return Entity(title, name, pages[title][0], *fits[title], max(pages[title][1].page_length, 1))
 
 
 def _is_short_form(entity: Entity, full: Entity | None, reading: Reading) -> bool:

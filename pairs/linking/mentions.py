@@ -166,7 +166,9 @@ def completions(found: list[Name]) -> list[tuple[Name, str]]:
     """Longer titles that an article's main names could have there: "Senate" in a story on Canada."""
     main = [name for name in found if name.alone and not name.common and not name.short_for][:8]
     settings = [name for name in main if name.senses][:3]
-    return [
+    # Reports of a match call a club by its town.
+    clubs = [(name, f"{name.text} F.C.") for name in main[:4]]
+    return clubs + [
         (name, option)
         for name in main
         if not name.adjective and not names.is_acronym(name.text) and not name.forms[1:]

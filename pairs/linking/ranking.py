@@ -25,6 +25,8 @@ WEIGHTS = {
     "several_words": 0.25,
     "page_length": 0.5,
 }
+_LEAST_SCORE = 0.12
+_LEAST_CONTEXT = 0.03
 _WORD = re.compile(r"\w+")
 # Beyond this many characters a page says no more about how well known its subject is.
 _LONG_PAGE = 40_000
@@ -80,3 +82,8 @@ def rank(entities: list[Entity], reading: Reading, weights: Mapping[str, float] 
         if entity.kind == "country":
             entity.score *= nothing_specific
     return sorted(entities, key=lambda entity: (-entity.score, entity.title))
+
+
+def is_a_bridge(entity: Entity) -> bool:
+    """Whether a ranked entity matters enough to the article, and is surely enough the page's subject."""
+    return entity.score >= _LEAST_SCORE and entity.context >= _LEAST_CONTEXT

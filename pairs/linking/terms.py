@@ -2,7 +2,7 @@
 
 import string
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 import numpy as np
@@ -12,6 +12,8 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 from pairs.linking.english import STOP_WORDS
 
+# Rows compared in one step, which bounds the memory.
+AT_ONCE = 5000
 _MARKS = string.punctuation.encode()
 _SPACE_FOR_MARKS = bytes.maketrans(_MARKS, b" " * len(_MARKS))
 _WIDE_MARKS = "’‘“”–—\xa0"
@@ -41,12 +43,12 @@ class Vocabulary:
         ids: list[int] = []
         ends = [0]
         for text in texts:
-            ids += map(self._word_ids.__getitem__, _words(text))
+            ids.extend(map(self._word_ids.__getitem__, _words(text)))
             ends.append(len(ids))
         self._stem_new_words()
-        stems = self._stem_of_word[np.array(ids, dtype=np.int32)]
+        stems = self._stem_of_word[np.fromiter(ids, np.int32, len(ids))]
         kept = stems >= 0
-        row_ends = np.concatenate([[0], np.cumsum(kept)])[ends]
+        row_ends = np.concatenate([[0], np.cumsum(kept, dtype=np.int32)])[ends]
         shape = (len(ends) - 1, max(len(self.spellings), 1))
         counts = csr_matrix((np.ones(row_ends[-1], dtype=np.float32), stems[kept], row_ends), shape=shape)
         # Transposing sorts in linear time, which leaves repeats side by side.
@@ -72,8 +74,10 @@ def tfidf(counts: csr_matrix) -> csr_matrix:
     return TfidfTransformer(sublinear_tf=True).fit_transform(counts)
 
 
-def cosines(vectors: csr_matrix, row: int, others: list[int] | np.ndarray) -> np.ndarray:
-    dense = np.zeros(vectors.shape[1], dtype=vectors.dtype)
-    span = slice(vectors.indptr[row], vectors.indptr[row + 1])
-    dense[vectors.indices[span]] = vectors.data[span]
-    return vectors[others] @ dense
+def compare(vectors: csr_matrix, left: list[int], right: list[int]) -> Iterator[tuple[float, float]]:
+    """For each two rows, their cosine, and what is left of it without the term that adds most."""
+    for start in range(0, len(left), AT_ONCE):
+        shared = vectors[left[start : start + AT_ONCE]].multiply(vectors[right[start : start + AT_ONCE]])
+        cosines = shared.sum(axis=1).A1
+        rest = cosines - shared.max(axis=1).toarray().ravel()
+        yield from zip(cosines.tolist(), rest.tolist(), strict=True)

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from pairs.linking.terms import Vocabulary, tfidf
+from pairs.linking.terms import AT_ONCE, Vocabulary, tfidf
 from pairs.matching.topics import topic_vectors
 
-_AT_ONCE = 10_000
 _TERMS_SHOWN = 6
 
 
@@ -23,8 +22,8 @@ class Nearness(NamedTuple):
 class Space:
     """Vectors for some articles and passages. Methods take parallel lists of article and passage numbers."""
 
-    def __init__(self, articles: list[str], passages: list[str], seed: int, thorough: bool) -> None:
-        self._vocabulary = Vocabulary()
+    def __init__(self, articles: list[str], passages: list[str], vocabulary: Vocabulary, seed: int, thorough: bool) -> None:
+        self._vocabulary = vocabulary
         counts = self._vocabulary.count([*articles, *passages])
         self._first_passage = len(articles)
         self._topics = topic_vectors(counts, seed, thorough)
@@ -32,8 +31,8 @@ class Space:
 
     def compare(self, articles: list[int], passages: list[int]) -> list[Nearness]:
         found: list[Nearness] = []
-        for start in range(0, len(articles), _AT_ONCE):
-            left, right = articles[start : start + _AT_ONCE], self._rows(passages[start : start + _AT_ONCE])
+        for start in range(0, len(articles), AT_ONCE):
+            left, right = articles[start : start + AT_ONCE], self._rows(passages[start : start + AT_ONCE])
             shared = self._shared(left, right)
             topic = np.einsum("ij,ij->i", self._topics[left], self._topics[right]).clip(0)
             new_terms = np.diff(self._vectors.indptr)[right] - np.diff(shared.indptr)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pairs.keys import text_digest
 from pairs.linking.entities import Entity, Wikipedia
+from pairs.linking.terms import Vocabulary
 from pairs.matching.cutting import Cut, cut_page
 from pairs.matching.nearness import Space
 from pairs.matching.options import News, Option, Tuning
@@ -44,8 +45,9 @@ class Neighbour:
 
 
 class Search:
-    def __init__(self, news: Sequence[News], tuning: Tuning, thorough: bool = False) -> None:
+    def __init__(self, news: Sequence[News], tuning: Tuning, vocabulary: Vocabulary, thorough: bool = False) -> None:
         self._news, self._tuning, self._thorough = news, tuning, thorough
+        self._vocabulary = vocabulary
         self._wanted: list[tuple[int, Entity, bool]] = []
 
     def add(self, article: int, entity: Entity, lead_only: bool = False) -> None:
@@ -63,7 +65,8 @@ class Search:
         if not trials:
             return options
         texts = [passage.text for passages in pages.values() for passage in passages]
-        space = Space(["\n".join(each) for each in self._news], texts, self._tuning.seed, self._thorough)
+        articles = ["\n".join(each) for each in self._news]
+        space = Space(articles, texts, self._vocabulary, self._tuning.seed, self._thorough)
         measures = space.compare([trial[0] for trial in trials], [trial[2].number for trial in trials])
         usable = defaultdict(list)
         for (article, entity, passage), measure in zip(trials, measures, strict=True):

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pairs.linking import recognised
 from pairs.linking.entities import Entity, Wikipedia, link
 from pairs.linking.mentions import Reading
-from pairs.linking.ranking import rank
+from pairs.linking.ranking import is_a_bridge, rank
+from pairs.linking.terms import Vocabulary
 from pairs.matching.neighbours import Neighbour, Search
 from pairs.matching.options import NER_MODEL, News, Outcome, Tuning
 
@@ -14,8 +15,6 @@ NO_PAGE = "None of its names has a Wikipedia page here."
 IN_PASSING = "The names that have a page are mentioned only in passing, or seem to mean something else."
 NO_PASSAGE = "No passage of its entities' pages is both related to it and new."
 
-_LEAST_CENTRALITY = 0.12
-_LEAST_CONTEXT = 0.03
 _LEAST_TFIDF = 0.05
 # Nearer than this, the two texts say the same.
 _MOST_TFIDF = 0.85
@@ -26,10 +25,6 @@ _NEW_FACTS_BONUS, _ENOUGH_NEW_TERMS = 0.05, 60
 _RIVALS_BONUS = 0.02
 
 Tick = Callable[[float], None]
-
-
-def _is_a_bridge(entity: Entity) -> bool:
-    return entity.score >= _LEAST_CENTRALITY and entity.context >= _LEAST_CONTEXT
 
 
 def _score(near: Neighbour, topic_weight: float) -> float | None:
@@ -48,11 +43,12 @@ def propose_default(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, 
     """`tick` is told the share of the work that is done, and may raise to stop it."""
     readings = [Reading(*article) for article in news]
     tick(0.15)
-    ranked = [rank(*each) for each in zip(link(readings, wikipedia), readings, strict=True)]
+    vocabulary = Vocabulary()
+    ranked = [rank(*each) for each in zip(link(readings, wikipedia, vocabulary), readings, strict=True)]
     tick(0.5)
-    search = Search(news, tuning)
+    search = Search(news, tuning, vocabulary)
     for number, entities in enumerate(ranked):
-        for entity in [entity for entity in entities if _is_a_bridge(entity)][: tuning.entities]:
+        for entity in [entity for entity in entities if is_a_bridge(entity)][: tuning.entities]:
             entity.rivals = _rivals(entity, entities)
             search.add(number, entity, lead_only=entity.score < entities[0].score - _CONTENDS_WITHIN)
     found = search.run(wikipedia, lambda near: _score(near, tuning.topic_weight))
@@ -72,7 +68,7 @@ def _rivals(entity: Entity, entities: list[Entity]) -> list[str]:
 def _reason(entities: list[Entity]) -> str:
     if not entities:
         return NO_PAGE
-    return NO_PASSAGE if any(map(_is_a_bridge, entities)) else IN_PASSING
+    return NO_PASSAGE if any(map(is_a_bridge, entities)) else IN_PASSING
 
 
 def propose_paper(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, tick: Tick) -> list[Outcome]:
@@ -81,7 +77,7 @@ def propose_paper(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, ti
         counts.append(names)
         tick(0.7 * len(counts) / len(news))
     frequent = recognised.most_frequent(counts, wikipedia, tuning.entities)
-    search = Search(news, replace(tuning, passage_words=500, sections=0), thorough=True)
+    search = Search(news, replace(tuning, passage_words=500, sections=0), Vocabulary(), thorough=True)
     for number, entities in enumerate(frequent):
         for entity in entities:
             search.add(number, entity)

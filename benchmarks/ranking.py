@@ -1,0 +1,105 @@
+"""Cross-validates the entity ranking on labelled articles, and prints weights fitted on them all.
+
+    python benchmarks/ranking.py [--data ../shared/data]
+
+It uses PARALLELQA_HOME if that is set and holds the pages, and otherwise imports them into a scratch folder.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import django
+import numpy as np
+from django.core.management import call_command
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import RepeatedKFold
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))
+
+from pairs.linking import ranking  # noqa: E402
+from pairs.linking.entities import Entity, link  # noqa: E402
+from pairs.linking.mentions import Reading  # noqa: E402
+from pairs.linking.terms import Vocabulary  # noqa: E402
+
+Example = tuple[Reading, list[Entity], dict[str, Any]]
+# The penalty on large weights assumes features of similar spread.
+SPREAD = {"context": 0.15}
+
+
+def read(path: Path) -> list[dict[str, Any]]:
+    with gzip.open(path) as file:
+        return [json.loads(line) for line in file]
+
+
+def load_examples(data: Path) -> list[Example]:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotation_site.settings")
+    django.setup()
+    from pairs.building.tables import StoredWikipedia
+    from pairs.models import WikiPage
+
+    call_command("migrate", verbosity=0)
+    if not WikiPage.objects.exists():
+        call_command("import_wiki", str(data / "wiki/enwiki_news_entities.jsonl.gz"), stdout=sys.stderr)
+    labels = {row["id"]: row for row in read(data / "news/wikinews_2004_2014.labels.jsonl.gz")}
+    articles = read(data / "news/wikinews_2004_2014.jsonl.gz")
+    readings = [Reading(article["title"], article["text"]) for article in articles]
+    linked = link(readings, StoredWikipedia(), Vocabulary())
+    return [
+        (reading, entities, labels[article["id"]])
+        for article, reading, entities in zip(articles, readings, linked, strict=True)
+        if article["id"] in labels
+    ]
+
+
+def fit(examples: list[Example]) -> dict[str, float]:
+    """Salience runs from 0 to 3 and is an average of opinions, so it counts as a share of a yes."""
+    features = [row for reading, entities, _ in examples for row in ranking.describe(entities, reading)]
+    salience = [label["salience"].get(each.title, 0) for _, entities, label in examples for each in entities]
+    yes = np.interp(salience, [1, 1.99, 2, 2.67], [0, 0.6, 0.8, 1])
+    scale = np.array([SPREAD.get(name, 1) for name in features[0]])
+    rows = np.array([list(row.values()) for row in features], dtype=float) / scale
+    model = LogisticRegression(fit_intercept=False, max_iter=500).fit(
+        np.vstack([rows, rows]), np.repeat([1, 0], len(rows)), sample_weight=np.concatenate([yes, 1 - yes])
+    )
+    return dict(zip(features[0], (model.coef_[0] / scale).round(2).tolist(), strict=True))
+
+
+def is_right(example: Example, weights: dict[str, float]) -> bool:
+    reading, entities, label = example
+    best = next(filter(ranking.is_a_bridge, ranking.rank(entities, reading, weights)), None)
+    return best is not None and best.title in label["right_pages"]
+
+
+def cross_validate(examples: list[Example]) -> float:
+    hits = []
+    for train, test in RepeatedKFold(n_splits=10, n_repeats=5, random_state=0).split(examples):
+        weights = fit([examples[index] for index in train])
+        hits += [is_right(examples[index], weights) for index in test]
+    return sum(hits) / len(hits)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data")
+    with tempfile.TemporaryDirectory() as home:
+        if "PARALLELQA_HOME" not in os.environ:
+            os.environ.update(PARALLELQA_HOME=home)
+            os.environ.pop("DATABASE_URL", None)
+        examples = load_examples(parser.parse_args().data)
+    reachable = [any(each.title in label["right_pages"] for each in found) for _, found, label in examples]
+    print(f"labelled articles: {len(examples)}")
+    print(f"a right page among the candidates: {np.mean(reachable):.1%}")
+    print(f"right page, shipped weights: {np.mean([is_right(each, ranking.WEIGHTS) for each in examples]):.1%}")
+    print(f"right page, 10-fold cross-validation, 5 repeats: {cross_validate(examples):.1%}")
+    print(f"weights: {json.dumps(fit(examples))}")
+
+
+if __name__ == "__main__":
+    main()

@@ -31,7 +31,9 @@ def advise_writer(task: Task, text: str, answer: Span | None, revising: int | No
     recent = Question.objects.exclude(pk=revising).order_by("-pk")
     siblings = Pair.objects.filter(wiki=pair.wiki_id).order_by("-pk").values_list("pk", flat=True)[:RECENT]
     on_pair = list(recent.filter(pair=pair).values_list("text", "expression")[:RECENT])
-    on_passage = list(recent.filter(pair__in=list(siblings)).values_list("text", "expression")[:RECENT])
+    on_passage = []
+    if others := set(siblings) - {pair.pk}:
+        on_passage = list(recent.filter(pair__in=others).values_list("text", "expression")[:RECENT])
     own = recent.filter(writer=task.member_id).values_list("text", flat=True)[:RECENT]
     draft = replace(
         draft_on(pair.texts, text, answer),

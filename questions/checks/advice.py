@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from textwrap import shorten
 
 from pairs.text import count_words, sentence_spans
@@ -75,7 +76,7 @@ def _stands_beside_clues(draft: Draft) -> bool:
 
 def _unused_fact(draft: Draft) -> str:
     """Points to the sentence of the other passage that is newest to this pair's questions."""
-    known = set(stems(" ".join([draft.answer_passage, *draft.earlier_expressions])))
+    known = {*stems(draft.answer_passage), *stems(" ".join(draft.earlier_expressions))}
     sentences = [draft.other_passage[start:end] for start, end in sentence_spans(draft.other_passage)]
     best = max(sentences, key=lambda text: len(set(stems(text)[:12]) - known), default="")
     return f" You could start from “{_brief(best)}”" if best else ""
@@ -140,8 +141,9 @@ def near_duplicate(draft: Draft) -> str | None:
     return None
 
 
-def _gist(question: str) -> set[str]:
-    return {*stems(question), *QUESTION_WORDS.intersection(WORD.findall(question.lower()))}
+@lru_cache(maxsize=4096)
+def _gist(question: str) -> frozenset[str]:
+    return QUESTION_WORDS.intersection(WORD.findall(question.lower())).union(stems(question))
 
 
 def long_answer(draft: Draft) -> str | None:

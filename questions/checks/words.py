@@ -59,9 +59,10 @@ def terms(text: str) -> list[str]:
     return [word for word in WORD.findall(text.lower()) if word not in STOP_WORDS]
 
 
-def stems(text: str) -> list[str]:
-    """The stems of a text in order, without the stop words."""
-    return [found for found in map(stem, WORD.findall(text)) if found]
+@lru_cache(maxsize=256)
+def stems(text: str) -> tuple[str, ...]:
+    """The stems of a text in order, without the stop words. Several checks ask about each passage."""
+    return tuple(filter(None, map(stem, WORD.findall(text))))
 
 
 def held(wanted: Iterable[str], passage: str) -> set[str]:

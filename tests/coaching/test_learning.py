@@ -1,0 +1,152 @@
+from collections import Counter
+
+import pytest
+from django.forms.models import model_to_dict
+
+from questions.learning.attempts import answer_step, start_attempt
+from questions.learning.material import examples_of, exercises_of, rotate_examples
+from questions.models import Exercise, InferenceType
+from studies.errors import Conflict, Refused
+from studies.gates import check_gates
+from studies.lifecycle import open_study
+from studies.texts import current_text, publish_text
+from tests import cast
+from tests.coaching.learners import newcomer, response_to, take
+
+ROLES = ["writer", "validator"]
+
+
+@pytest.fixture
+def candidate(study):
+    return newcomer(study, "writer", tutorial_done=True)
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_the_tutorial_and_then_the_test_open_the_study(study, role):
+    member = newcomer(study, role)
+    with pytest.raises(Conflict, match="tutorial"):
+        start_attempt(member, "test")
+    tutorial = take(member, "tutorial")
+    assert tutorial.score == len(tutorial.steps)
+    assert check_gates(member).reason == "test_needed"
+    attempt = take(member, "test", wrong=1)
+    assert {step["role"] for step in attempt.steps} == {role}
+    assert (attempt.score, check_gates(member)) == (5, None)
+
+
+def test_attempts_are_limited_and_repeat_no_exercise(candidate):
+    attempts = [take(candidate, "test", wrong=2) for _ in range(3)]
+    assert len({step["id"] for attempt in attempts for step in attempt.steps}) == 18
+    assert check_gates(candidate).reason == "test_failed"
+    with pytest.raises(Conflict, match="no attempt is left"):
+        start_attempt(candidate, "test")
+
+
+def test_the_first_answer_stands_and_leaving_gains_nothing(candidate):
+    attempt = start_attempt(candidate, "test")
+    answer_step(attempt, 1, response_to(attempt.exercise(1), right=False))
+    answer_step(attempt, 1, response_to(attempt.exercise(1)))
+    resumed = start_attempt(candidate, "test")
+    assert (resumed, len(resumed.responses), resumed.score) == (attempt, 1, 0)
+
+
+def test_a_repeated_last_answer_costs_one_attempt(candidate):
+    attempt = take(candidate, "test", wrong=6)
+    answer_step(attempt, 6, response_to(attempt.exercise(6)))
+    candidate.refresh_from_db()
+    assert candidate.test_failures == 1
+
+
+def test_an_empty_or_early_response_costs_nothing(candidate):
+    attempt = start_attempt(candidate, "test")
+    for number, sent in [(1, {}), (2, response_to(attempt.exercise(2)))]:
+        with pytest.raises(Refused):
+            answer_step(attempt, number, sent)
+    assert start_attempt(candidate, "test").responses == []
+
+
+def test_an_edit_does_not_change_an_attempt_that_has_begun(candidate):
+    start_attempt(candidate, "test")
+    Exercise.objects.all().delete()
+    assert take(candidate, "test").passed
+
+
+def test_someone_with_both_roles_is_tested_on_both(study):
+    attempt = start_attempt(newcomer(study, *ROLES, tutorial_done=True), "test")
+    assert Counter(step["role"] for step in attempt.steps) == {"writer": 6, "validator": 6}
+
+
+def test_a_qualified_member_has_no_test_and_an_owner_may_try_it_freely(writer, owner):
+    with pytest.raises(Conflict, match="qualified"):
+        start_attempt(writer, "test")
+    assert not take(owner, "test", wrong=12).passed
+    assert owner.test_failures == 0
+
+
+def test_the_solution_is_sent_only_after_the_answer(client, candidate):
+    client.force_login(candidate.user)
+    url = client.post("/studies/pilot/test/").url
+    exercise = candidate.attempts.get().exercise(1)
+    before = client.get(url)
+    assert before.context["view"]["answer"] is None
+    assert 'id="explanation"' not in before.text
+    assert client.get(url.removesuffix("1/") + "2/").status_code == 404
+    assert 'id="explanation"' in client.post(url, response_to(exercise), follow=True).text
+    assert 'id="response"' not in client.get(url + "?again").text
+
+
+def test_nobody_else_sees_an_attempt(client, candidate, writer):
+    attempt = start_attempt(candidate, "test")
+    client.force_login(writer.user)
+    assert client.get(f"/studies/pilot/attempts/{attempt.pk}/1/").status_code == 404
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_the_built_in_exercises_are_valid_and_no_one_choice_passes(study, role):
+    bank = exercises_of(study, "test", role)
+    for exercise in bank + exercises_of(study, "tutorial", role):
+        exercise.full_clean()
+    assert max(Counter(exercise.right for exercise in bank if exercise.right).values()) < 5
+
+
+def test_instructions_and_examples_cover_every_inference_type(study):
+    examples = examples_of(study)
+    assert {example.title for example in examples if example.good} == set(InferenceType.labels)
+    assert all(example.answer in example.news + example.wiki for example in examples)
+    assert all(f"| {label} |" in current_text(study, "writing").body for label in InferenceType.labels)
+
+
+def test_examples_change_by_writer_and_by_task(study, pair, writer):
+    first = rotate_examples(writer)
+    assert [example.good for example in first] == [True, False]
+    assert rotate_examples(cast.make_member(study, "other", "writer")) != first
+    cast.write(writer)
+    assert rotate_examples(writer) != first
+
+
+def test_the_page_shows_the_owners_newest_text_for_the_role(client, study, validator):
+    publish_text(study, "validating", "Read **twice**. <script>x</script>", None)
+    client.force_login(validator.user)
+    page = client.get("/studies/pilot/instructions/?role=writer").text
+    assert "Read <strong>twice</strong>. &lt;script&gt;" in page
+    assert "Version 2" in page
+
+
+def test_an_owner_edits_the_exercises_of_their_own_study_only(client, study, owner):
+    foreign = exercises_of(open_study("other")[0], "test", "writer")[0]
+    client.force_login(owner.user)
+    assert client.get("/admin/questions/exercise/").context["cl"].result_count == 47
+    exercise = study.exercises.filter(kind="mark").first()
+    url, form = f"/admin/questions/exercise/{exercise.pk}/change/", model_to_dict(exercise) | {"right": ""}
+    assert "is in neither passage" in client.post(url, form | {"answers": "a unicorn"}).text
+    assert "study" in client.post(url, form | {"study": foreign.study_id}).context["adminform"].form.errors
+    client.post(url, form | {"prompt": "Find it."})
+    assert study.exercises.get(prompt="Find it.") == exercise
+    assert client.get(f"/admin/questions/exercise/{foreign.pk}/change/").status_code == 302
+
+
+def test_an_owner_sees_how_a_test_went(client, owner, candidate):
+    attempt = take(candidate, "test", wrong=2)
+    client.force_login(owner.user)
+    assert "4 of 6" in client.get("/admin/questions/attempt/").text
+    assert client.get(f"/admin/questions/attempt/{attempt.pk}/change/").text.count("<b>wrong</b>") == 2

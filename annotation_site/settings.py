@@ -110,7 +110,10 @@ CONTENT_SECURITY_POLICY = {
 WIKIPEDIA_CONTACT = os.environ.get("PARALLELQA_WIKIPEDIA_CONTACT", "").strip()
 WIKIPEDIA_API = os.environ.get("PARALLELQA_WIKIPEDIA_API", "https://en.wikipedia.org/w/api.php")
 WIKIPEDIA_REQUESTS_PER_MINUTE = environment.whole_number("PARALLELQA_WIKIPEDIA_RATE", 180)
-PROLIFIC_KEYS_URL = "https://api.prolific.com/.well-known/study/jwks.json"
+_prolific_keys = environment.url("PARALLELQA_PROLIFIC_KEYS_URL", "https", "http")
+PROLIFIC_KEYS_URL = (
+    _prolific_keys.geturl() if _prolific_keys else "https://api.prolific.com/.well-known/study/jwks.json"
+)
 PROLIFIC_RETURN_URL = "https://app.prolific.com/submissions/complete"
 
 # Mail, for password resets only

@@ -24,7 +24,7 @@ def send_reset_links(request: HttpRequest, email: str) -> None:
         body = (
             f"Open this link to choose a new password for {user.username}:\n\n"
             f"{public_url(request, links.reset_path(user))}\n\n"
-            f"It works once, within {links.LIFETIME.days} days. If you did not ask for it, ignore this mail.\n"
+            f"It works once, within {links.LIFETIME.days} days. If you did not ask for it, ignore it.\n"
         )
         try:
             send_mail("Reset your ParallelQA password", body, None, [user.email])

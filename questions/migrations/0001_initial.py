@@ -25,6 +25,15 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Credit',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('question', 'Question'), ('validation', 'Validation'), ('accepted', 'Accepted')], max_length=10)),
+                ('item', models.BigIntegerField()),
+                ('amount', models.DecimalField(decimal_places=2, max_digits=6)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Decision',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -79,5 +88,13 @@ class Migration(migrations.Migration):
                 'verbose_name_plural': 'tutorial and test exercises',
                 'ordering': ['-part', '-role', 'position', 'pk'],
             },
+        ),
+        migrations.CreateModel(
+            name='Payout',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('paid_at', models.DateTimeField(null=True)),
+            ],
         ),
     ]

@@ -37,6 +37,16 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='attempts', to='studies.member'),
         ),
         migrations.AddField(
+            model_name='credit',
+            name='member',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='credits', to='studies.member'),
+        ),
+        migrations.AddField(
+            model_name='credit',
+            name='recruitment',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='studies.recruitment'),
+        ),
+        migrations.AddField(
             model_name='decision',
             name='reviewer',
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
@@ -50,6 +60,21 @@ class Migration(migrations.Migration):
             model_name='exercise',
             name='study',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='%(class)ss', to='studies.study'),
+        ),
+        migrations.AddField(
+            model_name='payout',
+            name='recruitment',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='studies.recruitment'),
+        ),
+        migrations.AddField(
+            model_name='payout',
+            name='study',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='payouts', to='studies.study'),
+        ),
+        migrations.AddField(
+            model_name='credit',
+            name='payout',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='credits', to='questions.payout'),
         ),
         migrations.CreateModel(
             name='Question',
@@ -168,6 +193,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='attempt',
             constraint=models.UniqueConstraint(condition=models.Q(('passed', None)), fields=('member', 'part'), name='one_open_attempt'),
+        ),
+        migrations.AddConstraint(
+            model_name='credit',
+            constraint=models.UniqueConstraint(fields=('kind', 'item'), name='one_credit_per_item'),
         ),
         migrations.AddConstraint(
             model_name='revision',

@@ -1,10 +1,11 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
-from studies.admin.pages import owner_path, study_page
+from studies.admin.pages import owner_page, study_page
 from studies.models import Study
 
 
+@owner_page("audit", "study-audit")
 def audit_log(request: HttpRequest, study: Study) -> HttpResponse:
     entries = study.audit_entries.select_related("actor").order_by("-pk")
     actions = list(study.audit_entries.order_by("action").values_list("action", flat=True).distinct())
@@ -12,6 +13,3 @@ def audit_log(request: HttpRequest, study: Study) -> HttpResponse:
         entries = entries.filter(action=action)
     page = Paginator(entries, 100).get_page(request.GET.get("page"))
     return study_page(request, study, "audit", "Audit log", page=page, actions=actions, action=action)
-
-
-urls = [owner_path("audit", audit_log, "study-audit")]

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from studies.admin.pages import owner_path, study_page
+from studies.admin.pages import owner_page, study_page
 from studies.admin.scoping import user_of
 from studies.errors import Refused
 from studies.lifecycle import MOVES, set_state
@@ -18,6 +18,7 @@ def _preview_key(study: Study) -> str:
     return f"previewed-{study.pk}"
 
 
+@owner_page("home", "study-home")
 def checklist(request: HttpRequest, study: Study) -> HttpResponse:
     facts = {
         "articles": study.articles.count(),
@@ -50,6 +51,7 @@ def checklist(request: HttpRequest, study: Study) -> HttpResponse:
     )
 
 
+@owner_page("state", "study-state")
 @require_POST
 def change_state(request: HttpRequest, study: Study) -> HttpResponse:
     try:
@@ -60,21 +62,15 @@ def change_state(request: HttpRequest, study: Study) -> HttpResponse:
     return redirect("admin:study-home", study.slug)
 
 
+@owner_page("start-preview", "study-start-preview")
 @require_POST
 def start_preview(request: HttpRequest, study: Study) -> HttpResponse:
     request.session[_preview_key(study)] = True
     return redirect("preview", study.slug)
 
 
+@owner_page("take-part", "study-take-part")
 @require_POST
 def take_part(request: HttpRequest, study: Study) -> HttpResponse:
     add_member(study, user_of(request), Role.values, qualified=True, actor=user_of(request))
     return redirect("admin:study-home", study.slug)
-
-
-urls = [
-    owner_path("home", checklist, "study-home"),
-    owner_path("state", change_state, "study-state"),
-    owner_path("start-preview", start_preview, "study-start-preview"),
-    owner_path("take-part", take_part, "study-take-part"),
-]

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from studies.addresses import public_url
-from studies.admin.pages import owner_path, posted, study_page
+from studies.admin.pages import owner_page, posted, study_page
 from studies.admin.scoping import user_of
 from studies.invitations import invite, revoke_invitation
 from studies.models import Role, Study
@@ -24,6 +24,7 @@ class InvitationForm(forms.Form):
     )
 
 
+@owner_page("invitations", "study-invitations")
 def invitations(request: HttpRequest, study: Study) -> HttpResponse:
     form = InvitationForm(posted(request), label_suffix="")
     if form.is_valid():
@@ -37,14 +38,9 @@ def invitations(request: HttpRequest, study: Study) -> HttpResponse:
     return study_page(request, study, "invitations", "Invitations", form=form, rows=rows)
 
 
+@owner_page("invitations/<int:pk>/revoke", "study-revoke-invitation")
 @require_POST
 def revoke(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     revoke_invitation(get_object_or_404(study.invitations, pk=pk), user_of(request))
     messages.success(request, "The invitation is revoked. Those who joined by it are still members.")
     return redirect("admin:study-invitations", study.slug)
-
-
-urls = [
-    owner_path("invitations", invitations, "study-invitations"),
-    owner_path("invitations/<int:pk>/revoke", revoke, "study-revoke-invitation"),
-]

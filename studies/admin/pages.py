@@ -13,14 +13,22 @@ from studies.access import get_study
 from studies.admin.scoping import user_of
 from studies.models import Study
 
+# Filled as the admin modules are imported, and served by the Study admin.
+OWNER_URLS: list[URLPattern] = []
+View = Callable[..., HttpResponse]
 
-def owner_path(route: str, view: Callable[..., HttpResponse], name: str) -> URLPattern:
-    """A page at SLUG/route. The view is called with the study, and only for its owners."""
 
-    def checked(request: HttpRequest, study: str, **arguments: Any) -> HttpResponse:
-        return view(request, get_study(user_of(request), study), **arguments)
+def owner_page(route: str, name: str) -> Callable[[View], View]:
+    """Serve the view at SLUG/route/, to the study's owners only. It is called with the study."""
 
-    return path(f"<slug:study>/{route}/", admin.site.admin_view(checked), name=name)
+    def register(view: View) -> View:
+        def checked(request: HttpRequest, study: str, **arguments: Any) -> HttpResponse:
+            return view(request, get_study(user_of(request), study), **arguments)
+
+        OWNER_URLS.append(path(f"<slug:study>/{route}/", admin.site.admin_view(checked), name=name))
+        return view
+
+    return register
 
 
 def study_page(request: HttpRequest, study: Study, template: str, title: str, **context: Any) -> HttpResponse:

@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from django.urls import URLPattern
 
 from studies.access import may_create_studies
-from studies.admin import audit, checklist, invitations, texts
+from studies.admin.pages import OWNER_URLS
 from studies.admin.scoping import StudyScopedAdmin, user_of
 from studies.audit import record
 from studies.lifecycle import create_study
@@ -29,7 +29,7 @@ class StudyAdmin(StudyScopedAdmin):
     ordering = ["-pk"]
 
     def get_urls(self) -> list[URLPattern]:
-        return [*checklist.urls, *texts.urls, *invitations.urls, *audit.urls, *super().get_urls()]
+        return [*OWNER_URLS, *super().get_urls()]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return may_create_studies(user_of(request))

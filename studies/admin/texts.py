@@ -3,7 +3,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from studies.admin.pages import owner_path, posted, study_page
+from studies.admin.pages import owner_page, posted, study_page
 from studies.admin.scoping import user_of
 from studies.models import Study, StudyText
 from studies.texts import current_text, publish_text, render_markdown
@@ -13,6 +13,7 @@ class TextForm(forms.Form):
     body = forms.CharField(label="Markdown", max_length=50_000, widget=forms.Textarea({"rows": 28}))
 
 
+@owner_page("texts/<slug:kind>", "study-text")
 def edit_text(request: HttpRequest, study: Study, kind: str) -> HttpResponse:
     if kind not in StudyText.Kind.values:
         raise Http404
@@ -25,6 +26,3 @@ def edit_text(request: HttpRequest, study: Study, kind: str) -> HttpResponse:
     versions = study.texts.filter(kind=kind).select_related("author").order_by("-version")
     context = {"form": form, "kind": kind, "shown": render_markdown(body), "versions": versions}
     return study_page(request, study, "text", text.get_kind_display(), tab="admin:study-home", **context)
-
-
-urls = [owner_path("texts/<slug:kind>", edit_text, "study-text")]

@@ -46,7 +46,6 @@ class Participant(models.Model):
 
     user = models.OneToOneField(User, models.CASCADE, related_name="participant")
     prolific_id = models.CharField(max_length=24, unique=True)
-    verified = models.BooleanField(default=False)  # has come by a signed link
 
     def __str__(self) -> str:
         return self.prolific_id

@@ -56,7 +56,9 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 @form_page
 def sign_out(request: HttpRequest) -> HttpResponse:
-    if request.method != "POST" and request.user.is_authenticated:
+    user = viewer_of(request)
+    # A participant has no password, so a slip here could cost them their completion code.
+    if user and (request.method != "POST" or (user.is_participant and "sure" not in request.POST)):
         return render(request, "accounts/sign_out.html")
     logout(request)
     return redirect("sign-in")

@@ -1,0 +1,115 @@
+"""A paid visit's quota and its end. However it ends, the participant gets a code."""
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from pairs.models import Pair
+from questions.models import ROLE_FOR, Question, Task, Validation
+from studies.gates import NoTask, check_gates, work_url
+from studies.models import Member, Recruitment, Role, Study, Visit
+
+_STEPS = {"consent_needed", "tutorial_needed", "test_needed", "other_work"}
+_SCREENED_OUT = {"test_failed", "member_paused"}
+MESSAGES: dict[str, str] = {
+    Visit.Outcome.FINISHED: "You have finished. Thank you for your work.",
+    Visit.Outcome.SCREENED_OUT: "You did not pass this study's checks, so it ends here. Thank you for trying.",
+    Visit.Outcome.NO_CONSENT: "You did not consent, so the study ends here.",
+    Visit.Outcome.NO_WORK: "There is no more work for you just now. All that you submitted is saved.",
+}
+
+
+def work_done(visit: Visit, role: str) -> int:
+    """Skipped and unfinished tasks do not count."""
+    if role == Role.WRITER:
+        return Question.objects.filter(task__visit=visit).count()
+    return Validation.objects.filter(task__visit=visit, stage=Validation.Stage.DONE).count()
+
+
+def visit_progress(member: Member) -> tuple[int, int] | None:
+    """Questions done and wanted in the member's paid visit."""
+    visit = member.visit
+    if visit is None or visit.recruitment is None or visit.outcome:
+        return None
+    return work_done(visit, visit.recruitment.role), visit.recruitment.quota
+
+
+def release_tasks(member: Member) -> None:
+    """End the tasks that have questions, and let others have the rest at once."""
+    held = member.tasks.filter(state=Task.State.LEASED)
+    held.filter(questions__isnull=False).update(state=Task.State.DONE)
+    held.update(expires_at=timezone.now())
+
+
+@transaction.atomic
+def end_visit(visit: Visit, outcome: str) -> None:
+    """The first outcome stands, so nobody collects two codes. A met quota is always a finished visit."""
+    recruitment = visit.recruitment
+    assert recruitment is not None
+    if work_done(visit, recruitment.role) >= recruitment.quota:
+        outcome = Visit.Outcome.FINISHED
+    code = getattr(recruitment, f"{outcome}_code")
+    if Visit.objects.filter(pk=visit.pk, outcome="").update(
+        outcome=outcome, code=code, ended_at=timezone.now()
+    ):
+        release_tasks(visit.member)
+    visit.refresh_from_db(fields=["outcome", "code", "ended_at"])
+
+
+def _over(member: Member, visit: Visit) -> NoTask:
+    message = f"{MESSAGES[visit.outcome]} Your completion code is {visit.code}."
+    return NoTask(f"visit_{visit.outcome}", message, work_url(member))
+
+
+def check_visit(member: Member, kind: str) -> NoTask | None:
+    """Why a paid visitor may not take a task of this kind. Anyone else costs no query."""
+    visit = member.visit
+    if visit is None or visit.recruitment is None:
+        return None
+    if not visit.outcome and work_done(visit, visit.recruitment.role) >= visit.recruitment.quota:
+        end_visit(visit, Visit.Outcome.FINISHED)
+    if visit.outcome:
+        return _over(member, visit)
+    if ROLE_FOR[kind] != visit.recruitment.role:
+        return NoTask("other_work", "This visit is for another kind of work.", work_url(member))
+    return None
+
+
+def settle_visit(member: Member, no_task: NoTask) -> NoTask:
+    """What to tell someone who gets no task. A paid visitor never waits on the clock: their visit ends."""
+    visit = member.visit
+    if visit is None or visit.recruitment is None or (no_task.reason in _STEPS and not visit.outcome):
+        return no_task
+    if not visit.outcome:
+        screened_out = no_task.reason in _SCREENED_OUT
+        end_visit(visit, Visit.Outcome.SCREENED_OUT if screened_out else Visit.Outcome.NO_WORK)
+    return _over(member, visit)
+
+
+def _may_have_work(study: Study, role: str) -> bool:
+    if role == Role.VALIDATOR:
+        return study.questions.filter(status=Question.Status.SUBMITTED).exists()
+    unfinished = Q(slots__lt=study.writers_per_pair) | Q(
+        tasks__kind=Task.Kind.WRITE, tasks__state__in=[Task.State.OPEN, Task.State.LEASED]
+    )
+    return study.pairs.filter(unfinished, state=Pair.State.READY).exists()
+
+
+def begin_visit(visit: Visit, recruitment: Recruitment) -> None:
+    """Turn the visitor away now if that is sure to come, not after the tutorial and the test."""
+    member = visit.member
+    release_tasks(member)
+    member.tasks.filter(state=Task.State.LEASED).update(visit=visit)
+    if not recruitment.is_open or not _may_have_work(member.study, recruitment.role):
+        end_visit(visit, Visit.Outcome.NO_WORK)
+
+
+def next_address(member: Member, recruitment: Recruitment) -> str:
+    """The page that the visitor needs next, or nothing if the visit is over."""
+    kind = Task.Kind.WRITE if recruitment.role == Role.WRITER else Task.Kind.VALIDATE
+    stop = check_visit(member, kind) or check_gates(member)
+    if stop is None and not member.holds(recruitment.role):
+        stop = NoTask("no_work", "")
+    if stop is None:
+        return f"/studies/{member.study.slug}/{kind}/"
+    return stop.url if settle_visit(member, stop) is stop else ""

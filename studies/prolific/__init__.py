@@ -1,0 +1,1 @@
+"""Who a visitor from Prolific is. What they do here is in questions.pay."""

@@ -62,7 +62,7 @@ class ArticleAdmin(StudyScopedAdmin):
     def get_urls(self) -> list[URLPattern]:
         guarded = self.admin_site.admin_view(sources_page)
 
-        @csrf_exempt  # `sources_page` checks the token itself. The middleware would read the whole body first.
+        @csrf_exempt  # `sources_page` checks the token; the middleware would read the whole body first.
         def sized(request: HttpRequest, slug: str) -> HttpResponse:
             refuse_oversized(request)
             return guarded(request, slug)

@@ -16,7 +16,7 @@ MOST_MATCHES = 500
 
 @admin.register(WikiPage)
 class WikiPageAdmin(StudyScopedAdmin):
-    """Every owner can read the pages. The list shows bare titles, tied to no pair, so only a page counts as seen."""
+    """Any owner can read these. The list ties no title to a pair, so only an opened page counts as seen."""
 
     list_display = ["title", "url", "revision_id", "licence"]
     ordering = ["title"]

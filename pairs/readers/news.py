@@ -57,7 +57,7 @@ class NewsReader:
             raise Unreadable(
                 f"Its text has {len(raw):,} characters, and the limit for one article is {LONGEST_TEXT:,}."
             )
-        text = clean(raw)
+        text = _plain_spaces(clean(raw))
         if _HTML_BODY.match(text):
             text = resolve_name("pairs.readers.markup:html_text")(text)
         title = line_of(fields.get("title"), 2000, "title")
@@ -73,6 +73,13 @@ class NewsReader:
             source=line_of(fields.get("source"), 2000, "source") or self.source or tidied.outlet,
             licence=line_of(fields.get("licence"), 2000, "licence") or self.licence,
         )
+
+
+def _plain_spaces(text: str) -> str:
+    text = text.replace("\xa0", " ")
+    if " \n" in text or "\n " in text or "\t" in text:
+        return "\n".join(map(str.strip, text.split("\n")))
+    return text
 
 
 def cut(text: str, word_limit: int) -> str:

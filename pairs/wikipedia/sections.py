@@ -40,7 +40,7 @@ def is_apparatus(heading: str) -> bool:
 
 
 def page_text(raw: str, guess_headings: bool = True) -> str:
-    text = _without_debris(clean(raw))
+    text = _without_debris(clean(raw).replace("\xa0", " "))
     lines = [line for line in map(str.strip, text.split("\n")) if line and not _is_debris(line)]
     headings = _marked_headings(lines)
     if not headings and guess_headings:

@@ -1,3 +1,133 @@
-from django.urls import URLPattern
+"""What the writing desk needs beyond a task: the pair's questions, revising, and advice in a preview."""
 
-urlpatterns: list[URLPattern] = []
+from dataclasses import asdict
+from typing import Any
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from pairs.exposure import record_pairs_seen
+from pairs.models import Pair
+from pairs.text import sentence_spans
+from questions.api.coaching import CheckedSerializer, CheckSerializer
+from questions.api.fields import DraftSerializer, PassageSerializer, SpanField, draft_of, passage_json
+from questions.checks.sources import word_sources
+from questions.coaching import advise_writer
+from questions.leases import get_task
+from questions.models import Question, Task
+from questions.writing.submitting import revise_question
+from studies.access import get_member, get_study
+from studies.api.base import View
+from studies.errors import Forbidden, NotFound
+from studies.gates import check_gates
+from studies.models import Role, Study
+
+_UNLISTED = (Question.Status.REJECTED, Question.Status.CONTROL)
+
+
+class CutPassageSerializer(PassageSerializer):
+    sentences = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()), help_text="Each is [start, end]."
+    )
+
+    class Meta(PassageSerializer.Meta):
+        fields = [*PassageSerializer.Meta.fields, "sentences"]
+
+
+class WrittenSerializer(serializers.Serializer):
+    text = serializers.CharField()
+    expression = serializers.CharField(allow_blank=True)
+    own = serializers.BooleanField(help_text="Written in this task. Only these have a key and an answer.")
+    key = serializers.CharField(required=False)
+    answer = SpanField(required=False)
+
+
+class DeskSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    state = serializers.ChoiceField(Task.State.choices)
+    most_questions = serializers.IntegerField()
+    pair = serializers.IntegerField()
+    passages = CutPassageSerializer(many=True)
+    entity = serializers.CharField(allow_blank=True)
+    mentions = serializers.ListField(child=serializers.CharField())
+    coaching = serializers.BooleanField()
+    written = WrittenSerializer(many=True)
+
+
+class RevisedSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Question
+        fields = ["id", "status", "revision"]
+
+
+def _written_json(question: Question, own: bool) -> dict[str, Any]:
+    shown = {"text": question.text, "expression": question.expression, "own": own}
+    return shown | {"key": question.key, "answer": question.answer.as_json()} if own else shown
+
+
+def pair_json(pair: Pair, study: Study, task: int = 0, without: int = 0) -> dict[str, Any]:
+    """A pair as the desk draws it. The questions of `task` are the viewer's own; `without` is left out."""
+    questions = pair.questions.exclude(pk=without).order_by("pk")
+    return {
+        "pair": pair.pk,
+        "passages": [
+            {**passage_json(passage), "sentences": sentence_spans(passage.text)}
+            for passage in (pair.news, pair.wiki)
+        ],
+        "entity": pair.entity,
+        "mentions": pair.mentions,
+        "coaching": study.coaching,
+        "written": [
+            _written_json(question, question.task_id == task)
+            for question in questions
+            if question.task_id == task or question.status not in _UNLISTED
+        ],
+    }
+
+
+class WritingDesk(View):
+    @extend_schema(summary="Read a writing task and its pair's questions", responses=DeskSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        task = get_task(self.user, pk, Task.Kind.WRITE)  # Taking it recorded that its passages were seen.
+        held = {"id": task.pk, "state": task.state, "most_questions": task.study.questions_per_task}
+        return Response(held | pair_json(task.pair, task.study, task.pk))
+
+
+class ReviseQuestion(View):
+    @extend_schema(summary="Revise a returned question", request=DraftSerializer, responses=RevisedSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        body = self.read(DraftSerializer)
+        own = Question.objects.filter(pk=pk, writer__user=self.user)
+        if not (slug := own.values_list("study__slug", flat=True).first()):
+            raise NotFound("You have no such question.")
+        writer = get_member(self.user, slug, Role.WRITER)
+        if gate := check_gates(writer):
+            raise Forbidden(gate.message, gate.reason)
+        return Response(RevisedSerializer(revise_question(writer, pk, body["key"], draft_of(body))).data)
+
+
+class CheckInPreview(View):
+    @extend_schema(
+        summary="Get advice as an owner, with no task", request=CheckSerializer, responses=CheckedSerializer
+    )
+    def post(self, request: Request, study: str, pk: int) -> Response:
+        body = self.read(CheckSerializer)
+        pair = get_study(self.user, study).pairs.select_related("news", "wiki").filter(pk=pk).first()
+        if pair is None:
+            raise NotFound("This study has no such pair.")
+        record_pairs_seen(self.user.pk, [pair])  # Advice quotes the passages.
+        warnings = advise_writer(Task(pair=pair), body["text"], body["answer"])
+        words = word_sources(body["text"], pair.news.text, pair.wiki.text)
+        return Response(
+            {"enabled": True, "warnings": list(map(asdict, warnings)), "words": list(map(asdict, words))}
+        )
+
+
+urlpatterns = [
+    path("tasks/<int:pk>/desk/", WritingDesk.as_view(), name="api-desk"),
+    path("questions/<int:pk>/revision/", ReviseQuestion.as_view(), name="api-revise"),
+    path("studies/<slug:study>/preview/<int:pk>/check/", CheckInPreview.as_view(), name="api-preview-check"),
+]

@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from questions.pages import desk, my_work
+
+urlpatterns = [
+    path("studies/<slug:study>/", my_work.my_work, name="my-work"),
+    path("studies/<slug:study>/write/", desk.write, name="write"),
+    path("studies/<slug:study>/validate/", desk.validate, name="validate"),
+    path("studies/<slug:study>/revise/<int:pk>/", desk.revise, name="revise"),
+    path("studies/<slug:study>/preview/", desk.preview, name="preview"),
+]

@@ -9,12 +9,12 @@ export class Cursor {
     this.pane = pane;
     this.words = pane.text.words;
     if (!this.words.length) return;
-    const marks = { Enter: onSelect, a: onSelect, " ": onSentence, e: onSentence };
+    const marks = { Enter: onSelect, " ": onSentence };
     pane.body.addEventListener("focus", () => pane.body.matches(":focus-visible") && this.#draw());
     pane.body.addEventListener("blur", () => pane.body.classList.remove("keyed"));
     pane.body.addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
-      const mark = marks[event.key] ?? marks[event.key.toLowerCase()];
+      const mark = marks[event.key];
       const to = this.#destination(event.key);
       if (!mark && to === undefined) return;
       event.preventDefault();

@@ -18,5 +18,3 @@ export function fill(node, ...children) {
 
 export const button = (label, onclick, attributes = {}) =>
   el("button", { type: "button", onclick, ...attributes }, label);
-
-export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,0 +1,101 @@
+"""The desk's pages. Each is a frame: its script takes tasks and sends work through the REST routes."""
+
+from typing import Any, cast
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from pairs.exposure import record_pairs_seen
+from pairs.models import Pair
+from questions.api.my_work import pair_json
+from questions.models import InferenceType, Question, Reason, Task
+from questions.pages.feedback import feedback_on
+from questions.writing.submitting import LONGEST_QUESTION
+from studies.access import get_member, get_study
+from studies.errors import NotFound
+from studies.gates import check_gates
+from studies.models import Member, Role, Study, StudyText, User
+from studies.texts import current_text, render_markdown
+
+# The other reasons would suggest that a question may have no answer in the passage shown.
+_VALIDATORS_SKIP = [(Task.SkipReason.UPSETTING.value, Task.SkipReason.UPSETTING.label)]
+
+
+def _desk(
+    request: HttpRequest, name: str, study: Study, config: dict[str, Any], **context: Any
+) -> HttpResponse:
+    member = context.get("member")
+    context |= {
+        "study": study,
+        "script": f"js/desk/{name}.js",
+        "config": {"study": study.slug, "member": member and member.pseudonym, **config},
+        "inference_types": InferenceType.choices,
+        "longest_question": LONGEST_QUESTION,
+    }
+    return render(request, f"desk/{name}.html", context)
+
+
+def _first_instructions(member: Member, task_kind: str, text_kind: str) -> str:
+    """Shown until the member takes their first task of this kind."""
+    if check_gates(member) or member.tasks.filter(kind=task_kind).exists():
+        return ""
+    return render_markdown(current_text(member.study, text_kind).body)
+
+
+@login_required
+@never_cache
+def write(request: HttpRequest, study: str) -> HttpResponse:
+    member = get_member(cast(User, request.user), study, Role.WRITER)
+    instructions = _first_instructions(member, Task.Kind.WRITE, StudyText.Kind.WRITING)
+    context = {"member": member, "instructions": instructions, "skip_reasons": Task.SkipReason.choices}
+    return _desk(request, "write", member.study, {}, **context)
+
+
+@login_required
+@never_cache
+def validate(request: HttpRequest, study: str) -> HttpResponse:
+    member = get_member(cast(User, request.user), study, Role.VALIDATOR)
+    instructions = _first_instructions(member, Task.Kind.VALIDATE, StudyText.Kind.VALIDATING)
+    context = {"member": member, "instructions": instructions, "skip_reasons": _VALIDATORS_SKIP}
+    return _desk(request, "validate", member.study, {}, reasons=Reason.choices, **context)
+
+
+@login_required
+@never_cache
+def revise(request: HttpRequest, study: str, pk: int) -> HttpResponse:
+    member = get_member(cast(User, request.user), study, Role.WRITER)
+    question = member.questions.select_related("pair__news", "pair__wiki").filter(pk=pk).first()
+    if question is None:
+        raise NotFound("You have no such question.")
+    if question.status != Question.Status.RETURNED:
+        return redirect("my-work", study)
+    record_pairs_seen(cast(int, member.user_id), [question.pair])
+    wording = {name: getattr(question, name) for name in ("text", "evidence", "inference_type", "pasted")}
+    config = {
+        "pair": pair_json(question.pair, member.study, without=question.pk),
+        "question": {
+            "id": question.pk,
+            "revision": question.revision,
+            "task": question.task_id,
+            "wording": {**wording, "answer": question.answer.as_json()},
+        },
+    }
+    return _desk(request, "revise", member.study, config, member=member, feedback=feedback_on(question))
+
+
+@login_required
+@never_cache
+def preview(request: HttpRequest, study: str) -> HttpResponse:
+    """Pairs come in a fixed order, as each one seen is one that the owner can no longer validate blind."""
+    user = cast(User, request.user)
+    owned = get_study(user, study)
+    after = request.GET.get("after", "")
+    usable = owned.pairs.filter(state__in=[Pair.State.READY, Pair.State.PROPOSED])
+    later = usable.filter(pk__gt=int(after) if after.isdecimal() and len(after) < 19 else 0)
+    pairs = list(later.select_related("news", "wiki").order_by("pk")[:2])
+    if not pairs:
+        raise NotFound("There is no pair to preview. Build or import pairs first.")
+    record_pairs_seen(user.pk, pairs[:1])
+    return _desk(request, "preview", owned, {"pair": pair_json(pairs[0], owned)}, has_more=len(pairs) > 1)

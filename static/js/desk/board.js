@@ -1,0 +1,111 @@
+// The passages of the task in hand, with search, undo and the chips that stand for marks.
+
+import { $, button, el, fill } from "./dom.js";
+import { addShortcuts, isBusy, say } from "./frame.js";
+import { SIDES } from "./pane.js";
+import { Passages } from "./passages.js";
+
+let view;
+let found = [];
+let current = 0;
+
+export function showPassages(passages, options) {
+  view = new Passages($("passages"), passages, { onRefuse: (message) => say(message, "warning"), ...options });
+  $("search").value = "";
+  search();
+  scrollTo(0, 0);
+  return view;
+}
+
+export const focusPane = (index) => view.panes[index]?.body.focus({ preventScroll: true });
+
+function search(step) {
+  found = view.panes.flatMap((pane) => pane.text.find($("search").value));
+  current = step ? (current + step + found.length) % found.length : 0;
+  const match = found[current];
+  for (const pane of view.panes) pane.paint({ found, current: match });
+  fill($("matches"), match ? `${current + 1} of ${found.length}` : $("search").value.trim() && "None");
+  if (match) view.pane(match).reveal("current");
+}
+
+$("search").oninput = () => search();
+$("search").onkeydown = (event) => {
+  if (event.key === "Enter" && !event.ctrlKey && !event.metaKey) search(event.shiftKey ? -1 : 1);
+  if (event.key !== "Escape" || !found[current]) return;
+  event.preventDefault();
+  const pane = view.pane(found[current]);
+  pane.cursor.moveTo(found[current]);
+  $("search").value = "";
+  search();
+  pane.body.focus();
+};
+
+/** The marks of one question, with undo and redo. `onChange` hears of each new state. */
+export class Marks {
+  #past = [];
+  #future = [];
+
+  constructor(now, onChange) {
+    this.now = now;
+    this.onChange = onChange;
+    const undo = () => this.#travel(this.#past, this.#future);
+    const redo = () => this.#travel(this.#future, this.#past);
+    addShortcuts({ "ctrl+z": (event) => (event.shiftKey ? redo : undo)(), "ctrl+y": redo });
+    $("undo").onclick = undo;
+    $("undo").disabled = true;
+  }
+
+  /** With `instead`, this change takes the place of the last one. */
+  set(changes, instead = false) {
+    if (isBusy()) return;
+    if (instead && this.#past.length) this.now = this.#past.pop();
+    this.#past.push(this.now);
+    this.#future.length = 0;
+    this.#become({ ...this.now, ...changes });
+  }
+
+  #travel(from, to) {
+    if (isBusy() || !from.length) return;
+    to.push(this.now);
+    this.#become(from.pop());
+  }
+
+  #become(marks) {
+    this.now = marks;
+    $("undo").disabled = !this.#past.length;
+    say();
+    this.onChange();
+  }
+}
+
+/** A mark's words, with a button to remove it. With `adjust`, each end can be moved. */
+export function chip(name, span, { remove, adjust } = {}) {
+  const words = view.cut(span);
+  const nudge = (edge, direction) => {
+    const label = `Move the ${edge} of the ${name} ${direction < 0 ? "back" : "forward"}`;
+    const move = (event) => adjust(view.pane(span).text.nudge(span, edge, direction, event.shiftKey));
+    return button(direction < 0 ? "‹" : "›", move, { "aria-label": label, title: `${label} (Shift: one letter)` });
+  };
+  return el(
+    "span",
+    { class: `chip ${name} ${span.side}` },
+    adjust ? [nudge("start", -1), nudge("start", 1)] : el("b", {}, SIDES[span.side]),
+    el("q", { title: words }, words),
+    adjust && [nudge("end", -1), nudge("end", 1)],
+    remove && button("×", remove, { "aria-label": `Remove the ${name} “${words}”` }),
+  );
+}
+
+/** Fill a row with chips, and leave the focus on the button that had it. */
+export function fillChips(row, ...chips) {
+  const buttons = () => [...row.querySelectorAll("button")];
+  const focused = buttons().indexOf(document.activeElement);
+  fill(row, ...chips);
+  buttons()[Math.min(focused, buttons().length - 1)]?.focus();
+}
+
+/** What to do next, in the words that fit a mouse and in those that fit a finger. */
+export const hint = (mouse, touch = mouse) =>
+  el("span", { class: "hint" }, matchMedia("(pointer: coarse)").matches ? touch : mouse);
+
+addShortcuts({ "/": () => $("search").focus(), 1: () => focusPane(0), 2: () => focusPane(1) });

@@ -1,0 +1,50 @@
+// Advice on the question being typed, and a line under each word for the passage that it comes from.
+
+import { request } from "./api.js";
+import { $, el, fill } from "./dom.js";
+
+const PAUSE_MS = 250;
+let waiting;
+let latest = 0;
+let underlined = { letters: [], words: [] };
+let warnings = [];
+
+export const warningsShown = () => warnings.map(({ code }) => code);
+
+/** The mirror lies behind the question box. Until the next reply, it keeps the lines up to the first change. */
+function drawMirror(text) {
+  const letters = [...text];
+  const changed = letters.findIndex((letter, at) => letter !== underlined.letters[at]);
+  const pieces = [];
+  let at = 0;
+  for (const { start, end, source } of underlined.words) {
+    if (end > (changed < 0 ? letters.length : changed)) break;
+    const word = el("span", { class: `from-${source}` }, letters.slice(start, end).join(""));
+    pieces.push(letters.slice(at, start).join(""), word);
+    at = end;
+  }
+  fill($("mirror"), pieces, letters.slice(at).join(""), " ");
+}
+
+function draw({ text, answer }, reply) {
+  underlined = { letters: [...text], words: reply?.words ?? [] };
+  drawMirror(text);
+  warnings = reply?.warnings ?? [];
+  const fine = reply?.enabled && answer && !warnings.length;
+  const notes = warnings.map(({ code, message }) => el("p", { class: "notice warning", "data-code": code }, message));
+  if (fine) notes.push(el("p", { class: "notice success" }, $("advice").dataset.fine));
+  // Unchanged advice is left alone, or a screen reader would repeat it at every pause.
+  if (notes.map((note) => note.textContent).join("") !== $("advice").textContent) fill($("advice"), notes);
+}
+
+/** Check a draft at `path` once typing pauses. Only the newest check's reply is shown. */
+export function coach(path, draft) {
+  const turn = ++latest;
+  clearTimeout(waiting);
+  if (!path || !draft.text.trim()) return draw(draft, null);
+  drawMirror(draft.text);
+  waiting = setTimeout(async () => {
+    const reply = await request(path, draft).catch(() => null); // Writing goes on without advice.
+    if (turn === latest) draw(draft, reply);
+  }, PAUSE_MS);
+}

@@ -1,0 +1,84 @@
+// What every desk shares: its messages, dialogs and shortcuts, and the rule of one request at a time.
+
+import { $, button, el, fill } from "./dom.js";
+
+export const config = JSON.parse($("config").textContent);
+
+const FADE_MS = 5000;
+let fading;
+let busy = false;
+
+/** Show a message, or with none clear it. Warnings and errors stay until the next. */
+export function say(message, tone = "", ...actions) {
+  clearTimeout(fading);
+  const close = button("×", () => say(), { class: "quiet", "aria-label": "Dismiss" });
+  fill($("status"), message && el("div", { class: `notice ${tone}` }, el("span", {}, message), actions, close));
+  if (!["warning", "error"].includes(tone)) fading = setTimeout(() => fill($("status")), FADE_MS);
+}
+
+export function sayFailure(error, retry) {
+  const safe = `${error.message} Your work is kept in this browser.`;
+  const signIn = `/sign-in/?next=${encodeURIComponent(location.pathname + location.search)}`;
+  if (error.status === 401) say(safe, "error", el("a", { class: "button", href: signIn }, "Sign in again"));
+  else if (error.status >= 400 && error.status < 500) say(error.message, "error");
+  else say(safe, "error", retry && button("Try again", retry));
+}
+
+export const isBusy = () => busy;
+
+/** Run an action that talks to the server. The desk is frozen meanwhile, so a late reply meets what it left. */
+export async function attempt(action) {
+  if (busy) return;
+  const freeze = (frozen) => {
+    busy = frozen;
+    $("main").setAttribute("aria-busy", frozen);
+    for (const box of document.querySelectorAll("textarea")) box.readOnly = frozen;
+  };
+  freeze(true);
+  say();
+  try {
+    await action();
+  } catch (error) {
+    if (error.status === undefined) throw error;
+    sayFailure(error, () => attempt(error.retry ?? action));
+  } finally {
+    freeze(false);
+  }
+}
+
+/** A step that follows a confirmed one. If it fails, "Try again" repeats this step alone. */
+export const thenDo = (step) => step().catch((error) => Promise.reject(Object.assign(error, { retry: step })));
+
+/** Show the "work", the "intro" or the "waiting" card. */
+export function showPart(name) {
+  for (const part of ["work", "intro", "waiting"]) if ($(part)) $(part).hidden = part !== name;
+}
+
+export function showWaiting(title, message, ...actions) {
+  showPart("waiting");
+  fill($("waiting"), el("h2", {}, title), message && el("p", {}, message), el("div", { class: "actions" }, actions));
+}
+
+/** Open a dialog, and give the value of the button that closed it. */
+export function ask(id) {
+  $(id).returnValue = "";
+  $(id).showModal();
+  return new Promise((resolve) => $(id).addEventListener("close", () => resolve($(id).returnValue), { once: true }));
+}
+
+const shortcuts = { "?": () => ask("help") };
+export const addShortcuts = (more) => Object.assign(shortcuts, more);
+
+document.addEventListener("keydown", (event) => {
+  if (event.defaultPrevented || event.altKey || event.isComposing) return;
+  if ($("work").hidden || document.querySelector("dialog[open]")) return;
+  const name = `${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.key?.toLowerCase()}`;
+  const typing = event.target.matches("textarea, select, [type=search]");
+  if (typing && name === "escape") event.target.blur();
+  if (!shortcuts[name] || (typing && name !== "ctrl+enter")) return;
+  event.preventDefault();
+  if (!event.repeat || name === "ctrl+z") shortcuts[name](event);
+});
+$("show-help").onclick = shortcuts["?"];
+// On a phone the dock lies over the passages, and scrolling to a word must clear it.
+new ResizeObserver(() => document.documentElement.style.setProperty("--dock", `${$("dock").offsetHeight}px`)).observe($("dock"));

@@ -1,0 +1,70 @@
+// Taking a task, keeping its lease and giving it up.
+
+import { request } from "./api.js";
+import { $, button, el } from "./dom.js";
+import { ask, attempt, config, sayFailure, showWaiting } from "./frame.js";
+
+const RENEW_MS = 30_000;
+let held = null;
+let active = false;
+let asking;
+
+/** Renew this task's lease while the person works. `onEnded` hears if the server has ended it. */
+export function hold(id, onEnded) {
+  held = id && { id, onEnded };
+}
+
+// Renewals are counted as paid time, so a desk that is merely open sends none.
+for (const name of ["pointerdown", "pointermove", "keydown", "input", "wheel", "touchmove"]) {
+  addEventListener(name, () => (active = true), { passive: true, capture: true });
+}
+
+setInterval(async () => {
+  const task = active && held;
+  active = false;
+  if (!task) return;
+  try {
+    const { state } = await request(`/api/tasks/${task.id}/renew/`, {});
+    if (task !== held || state === "leased") return;
+    held = null;
+    task.onEnded(state);
+  } catch (error) {
+    if (task === held && error.status === 401) sayFailure(error);
+  }
+}, RENEW_MS);
+
+/** The next task. With none, say why and give null; `again` is how the page asks once more. */
+export async function takeTask(kind, again) {
+  hold(null);
+  clearTimeout(asking);
+  showWaiting("Finding your next task…");
+  const reply = await request(`/api/studies/${config.study}/next/`, { kind });
+  if (reply.id !== null) return reply;
+  const ask = () => attempt(again);
+  const onward = reply.url
+    ? el("a", { class: "button primary", href: reply.url }, "Continue")
+    : button("Check again", ask, { class: "primary" });
+  const myWork = el("a", { class: "button", href: `/studies/${config.study}/` }, "My work");
+  showWaiting(reply.url ? "Your next step" : `Nothing to ${kind} just now`, reply.message, onward, myWork);
+  // A hidden tab takes no task: nobody would be there to do it.
+  if (reply.retry_in) asking = setTimeout(() => document.hidden || ask(), Math.min(reply.retry_in, 3600) * 1000);
+  return null;
+}
+
+/** Ask for a reason, give the task up and go on. */
+export async function skipTask(id, onward) {
+  if ((await ask("skipping")) !== "skip") return;
+  const form = $("skipping").querySelector("form");
+  const reason = form.elements.reason.value;
+  form.reset();
+  await attempt(async () => {
+    await request(`/api/tasks/${id}/skip/`, { reason });
+    await onward();
+  });
+}
+
+/** Start at once or, for a newcomer, after the instructions. */
+export function begin(start) {
+  if ($("intro")) $("start").onclick = () => attempt(start);
+  else attempt(start);
+}

@@ -1,0 +1,155 @@
+// The three stages, one question at a time. The server sends each only when the one before is locked.
+
+import { request } from "./api.js";
+import { Marks, chip, fillChips, hint, showPassages } from "./board.js";
+import { $, el, fill } from "./dom.js";
+import { keep, kept } from "./drafts.js";
+import { addShortcuts, attempt, say, showPart, thenDo } from "./frame.js";
+import { begin, hold, skipTask, takeTask } from "./tasks.js";
+
+const form = $("dock");
+const fields = form.elements;
+let task, question, view, marks;
+
+const step = () => `${task.id}:${task.stage}:${question.id}`;
+const isGuess = () => task.stage === "single" && fields.confidence.value === "guess";
+const rival = () => (isGuess() ? marks.now.rival : null);
+
+function onSelect(span) {
+  fields.no_answer.checked = false;
+  const asRival = isGuess() && marks.now.answer && fields.marking.value === "rival";
+  marks.set({ [asRival ? "rival" : "answer"]: span });
+}
+
+function markRow(name, span, howTo) {
+  const adjust = (to) => marks.set({ [name]: to });
+  fillChips($(name), span ? chip(name, span, { adjust, remove: () => adjust(null) }) : howTo);
+}
+
+function draw() {
+  for (const part of form.querySelectorAll("[data-when]")) {
+    part.hidden = !{
+      single: task.stage === "single",
+      guess: isGuess(),
+      both: task.stage === "both",
+      answering: task.stage !== "verdict",
+      verdict: task.stage === "verdict",
+      differs: task.stage === "verdict" && !question.single_matches,
+      objecting: ["return", "reject"].includes(fields.verdict.value),
+    }[part.dataset.when];
+  }
+  if (task.stage === "verdict") return view.show({ answer: question.answer, evidence: question.evidence });
+  const answer = fields.no_answer.checked ? null : marks.now.answer;
+  view.show({ answer, rival: rival() });
+  markRow("answer", answer, hint("Drag over its words, or click one.", "Tap its first word, then its last."));
+  markRow("rival", rival(), hint("Mark another answer that fits as well, if there is one."));
+}
+
+function changed() {
+  keep("validate", { step: step(), marks: marks.now, fields: Object.fromEntries(new FormData(form)) });
+  draw();
+}
+
+function showComparison({ answer, single_answer: alone, both_answer: both }) {
+  fill($("writers-answer"), el("mark", {}, answer.text));
+  fill($("first-answer"), alone?.text);
+  fill($("second-answer"), both?.text ?? "No answer");
+}
+
+function open(reply) {
+  const samePassages = task?.id === reply.id && task.stage === reply.stage;
+  task = reply;
+  [question] = task.questions;
+  showPart("work");
+  if (!samePassages) view = showPassages(task.passages, { onSelect: task.stage !== "verdict" ? onSelect : null });
+  for (const item of $("stages").children) item.setAttribute("aria-current", item.dataset.stage === task.stage && "step");
+  fill($("asking"), question.text);
+  fill($("progress"), task.questions.length > 1 && `${task.questions.length} questions left at this stage`);
+  fill($("submit"), task.stage === "verdict" ? "Send verdict" : "Lock answer");
+  if (task.stage === "verdict") showComparison(question);
+
+  const stored = kept("validate").get("");
+  const draft = stored?.step === step() ? stored : { marks: { answer: null, rival: null }, fields: {} };
+  form.reset();
+  for (const [name, value] of Object.entries(draft.fields)) {
+    fields[name][fields[name].type === "checkbox" ? "checked" : "value"] = value;
+  }
+  marks = new Marks(draft.marks, changed);
+  draw();
+  if (task.stage === "verdict") view.pane(question.answer).reveal("answer", "center");
+  $("asking").focus({ preventScroll: true });
+  hold(task.id, () => say("This task is no longer yours.", "warning"));
+}
+
+async function nextTask() {
+  const taken = await takeTask("validate", nextTask);
+  task = null;
+  if (taken) open(taken);
+}
+
+// For each stage: what is still missing, and the route and body that lock it.
+const STAGES = {
+  single: {
+    missing: () =>
+      (!marks.now.answer && "Mark your best answer in the passage.") ||
+      (!fields.confidence.value && "Say whether you are sure or it is a guess."),
+    entry: () => ({
+      answer: marks.now.answer,
+      confidence: fields.confidence.value,
+      rival: rival(),
+      knew_already: fields.knew_already.checked,
+    }),
+  },
+  both: {
+    missing: () => !marks.now.answer && !fields.no_answer.checked && "Mark your answer, or say that there is none.",
+    entry: () => ({ answer: fields.no_answer.checked ? null : marks.now.answer }),
+  },
+  verdict: {
+    missing: () =>
+      (!question.single_matches && !fields.same_meaning.value && "Say whether your first answer meant the same.") ||
+      (!fields.verdict.value && "Choose accept, return or reject.") ||
+      (fields.verdict.value === "return" && !fields.comment.value.trim() && "Tell the writer what to change.") ||
+      (fields.verdict.value === "reject" && !fields.reason.value && "Choose a reason for rejecting it."),
+    entry: () => ({
+      verdict: fields.verdict.value,
+      same_meaning: fields.same_meaning.value === "yes",
+      ...(fields.verdict.value !== "accept" && { reason: fields.reason.value || undefined, comment: fields.comment.value }),
+    }),
+  },
+};
+
+async function send() {
+  const missing = STAGES[task.stage].missing();
+  if (missing) return say(missing, "warning");
+  const entries = [{ question: question.id, ...STAGES[task.stage].entry() }];
+  const [route, body] =
+    task.stage === "verdict" ? ["verdicts", { verdicts: entries }] : ["answers", { stage: task.stage, answers: entries }];
+  let reply;
+  try {
+    reply = await request(`/api/tasks/${task.id}/${route}/`, body);
+  } catch (error) {
+    if (error.status !== 409) throw error;
+    await thenDo(nextTask); // The task has moved on, or has gone.
+    return say(error.message, "warning");
+  }
+  keep("validate", null);
+  if (reply.stage !== "done") return open(reply);
+  await thenDo(nextTask);
+  say("Thank you. That task is finished.", "success");
+}
+
+form.oninput = ({ target }) => {
+  if (target.name === "confidence") fields.marking.value = isGuess() && marks.now.answer ? "rival" : "answer";
+  say();
+  changed();
+};
+form.onsubmit = (event) => {
+  event.preventDefault();
+  attempt(send);
+};
+$("skip").onclick = () => skipTask(task.id, () => thenDo(nextTask));
+for (const input of form.querySelectorAll("[aria-keyshortcuts]")) {
+  addShortcuts({ [input.getAttribute("aria-keyshortcuts").toLowerCase()]: () => input.closest("[hidden]") || input.click() });
+}
+addShortcuts({ "ctrl+enter": () => attempt(send) });
+begin(nextTask);

@@ -26,7 +26,7 @@ KEPT_SECONDS = 7 * 24 * 3600  # so that a failed import can be retried
 
 
 def upload_limit() -> int:
-    return getattr(settings, "UPLOAD_LIMIT_MB", 500) * MB
+    return settings.UPLOAD_LIMIT_MB * MB
 
 
 def refuse_oversized(request: HttpRequest) -> None:

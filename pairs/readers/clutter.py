@@ -17,12 +17,12 @@ _STOP = r" ?\.(?: +|$)"  # Processed copies of the Daily Mail put a full stop wh
 _OPENINGS = [
     re.compile(pattern)
     for pattern in [
-        rf"(?:{_PLACE} ?)?\((?P<outlet>{_OUTLETS})\)\s*(?:--|[-–—:])\s*",
+        rf"(?:{_PLACE} ?)?\((?P<outlet>{_OUTLETS})\)\s*(?:--|[-–—:])\s*+(?![a-z]+ )",
         rf"(?:{_PLACE} ?)?\((?P<outlet>CNN\w*)\)",
         rf"\((?P<outlet>{_OUTLETS})\)",
         r"\((?P<outlet>[A-Z][\w .&'’]{1,30})\) +(?:--|[–—]) ",
         r"[A-Z][A-Z .'’-]{3,30}(?:, [A-Z][\w. ]{1,25}?)? (?:--|—) (?=[A-Z\"“])",
-        rf"By(?:{_STOP}|\n+)[^\n]{{3,100}}?(?<!\b[A-Z])(?:{_STOP}|\n)(?:and [^.\n]{{2,60}}{_STOP})*",
+        rf"By(?:{_STOP}|\n+)[^\n]{{2,100}}?(?<!\b[A-Z])(?:{_STOP}|\n)(?:and [^.\n]{{2,60}}{_STOP})*",
         rf"(?:By|BY|Written by):? {_NAME}"
         rf"(?:(?:,| and| &|, and| for| For| in) [A-Z][\w'’. -]{{1,40}}){{0,4}} *\n",
         rf"Follow @+\w+(?:{_STOP}|\n)",
@@ -34,6 +34,7 @@ _OPENINGS = [
         rf"Editor['’]s [Nn]ote:[^\n]{{0,800}}?\. (?=(?:{_PLACE} ?)?\(CNN\))",
         # The Daily Mail's standfirst, known by the byline and time that follow it.
         rf"[^\n]{{20,600}}?\. (?=By{_STOP}[^\n]{{3,100}}?(?:PUBLISHED|UPDATED):)",
+        rf"(?:[^\n]{{1,200}}\n+){{1,3}}(?=(?:{_PLACE} )?\(CNN\) +--)",  # captions above the dateline
         r"\]+ ",
     ]
 ]
@@ -65,6 +66,10 @@ _TEASER = re.compile(
 )
 _VIDEO_PROMPT = re.compile(r"(?:Scroll down for videos?|SCROLL DOWN FOR VIDEOS?) ?\.+ ?")
 
+# In the layout that ends with this link, the picture's caption follows the opening paragraph.
+_OLD_CNN_LAYOUT = "E-mail to a friend"
+_OLD_CNN_CAPTION = re.compile(r"\A([^\n]{0,80}\) +-- [^\n]+\n\n)(?!\"|[^\n]* said)[^\n]{20,130}\n\n")
+
 
 class Tidied(NamedTuple):
     text: str
@@ -75,6 +80,8 @@ class Tidied(NamedTuple):
 def tidy(text: str) -> Tidied:
     """Takes and gives clean text."""
     text = text.partition("\n@highlight")[0] if not text.startswith("@highlight") else ""
+    if _OLD_CNN_LAYOUT in text[-_TAIL:]:
+        text = _OLD_CNN_CAPTION.sub(r"\1", text)
     text, said = _without_openings(text)
     text = _without_closings(text.rstrip())
     if "\n" in text:

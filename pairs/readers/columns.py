@@ -66,7 +66,7 @@ class Columns:
     def require(self, header: Iterable[Any]) -> dict[str, int]:
         header = tuple(header)
         positions = self.positions(header)
-        if "text" not in positions and "redirect" not in positions:
+        if positions.keys().isdisjoint({"text", "redirect", "senses"}):
             raise self.missing("text", header)
         return positions
 

@@ -26,7 +26,7 @@ _BY_SUFFIX = {
     ".parquet": "parquet",
     ".story": "story",
 }
-_PROLOGUE = r"(?:<\?[^>]*>\s*|<!--.*?-->\s*|<!doctype (?!html)[^>]*>\s*)*+"
+_PROLOGUE = r"(?:<\?[^>]*>\s*|<!--.*?-->\s*|<!doctype (?!html)[^>\[]*(?:\[.*?\])?>\s*)*+"
 _BY_OPENING = {
     "parquet": "PAR1",
     "dump": _PROLOGUE + "<mediawiki",

@@ -106,8 +106,9 @@ class Source:
 
 
 def _detect(sample: bytes) -> str:
-    match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    return match.encoding if match else "utf_8"
+    """The first encoding that fits. How messy a text looks misleads for short ones, so it does not count."""
+    fitting = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    return min((match.encoding for match in fitting), key=ENCODINGS.index, default="utf_8")
 
 
 def _too_long(what: str, limit: int) -> Unreadable:

@@ -33,7 +33,7 @@ def page_fields(html: str | bytes, url: str) -> dict[str, Any]:
     if page is None or not page.text:
         raise Unreadable("No article was found in the page. If a script draws it, save it from a browser.")
     return {
-        "text": page.text.replace("\n", "\n\n"),
+        "text": page.text.removeprefix(f"{page.title}\n").replace("\n", "\n\n"),
         "title": page.title,
         "url": page.url or url,
         "date": page.date,

@@ -30,8 +30,11 @@ class Kind(IntEnum):
 
 def name_key(name: str) -> str:
     """The form in which names are compared: no letter case or full stops, and plain apostrophes."""
-    folded = unicodedata.normalize("NFC", name).casefold().replace("_", " ").replace("’", "'")
-    return " ".join(folded.replace("\0", "").replace(".", "").split())[:LONGEST_TITLE]
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", name).replace("’", "'")
+    return " ".join(name.casefold().replace("_", " ").replace("\0", "").replace(".", "").split())[
+        :LONGEST_TITLE
+    ]
 
 
 def without_sense(title: str) -> str:

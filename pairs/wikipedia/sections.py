@@ -100,11 +100,21 @@ def _looks_like_heading(line: str) -> bool:
 
 
 def _opens_section(lines: list[str], number: int, later: dict[int, tuple[int, str]]) -> bool:
-    if number + 1 == len(lines) or lines[number - 1].endswith(":"):
+    if number + 1 == len(lines) or _ends_list(lines, number):
         return False
     if number + 1 in later:  # a heading above a subheading, unless it is the last item of a list
         return len(lines[number - 1]) > _LONGEST_HEADING and lines[number].count(" ") < 5
     return len(lines[number + 1]) > _LONGEST_HEADING or lines[number + 1].endswith(":")
+
+
+def _ends_list(lines: list[str], number: int) -> bool:
+    """Whether only items like this line stand between it and a colon."""
+    for above in reversed(lines[max(number - 30, 0) : number]):
+        if above.endswith(":"):
+            return True
+        if len(above) > _LONGEST_HEADING or above.endswith(".") != lines[number].endswith("."):
+            break
+    return False
 
 
 def _body(lines: list[str], headings: dict[int, tuple[int, str]]) -> list[str]:

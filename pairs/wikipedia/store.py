@@ -8,11 +8,10 @@ from functools import partial
 from typing import TypeVar
 
 from django.conf import settings
-from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db import connection, transaction
 from django.utils import timezone
 
-from pairs.models import WikiLookup, WikiName, WikiPage
+from pairs.models import WikiLookup, WikiPage
 from pairs.readers.records import Unreadable
 from pairs.readers.report import Report
 from pairs.wikipedia.client import TITLES_PER_REQUEST, Client, Listing, WikipediaUnavailable, is_valid_title
@@ -29,6 +28,11 @@ Names = dict[str, list[tuple[Kind, str, bool]]]  # by key: how, which title, and
 MOST_REDIRECTS = 3
 LIVE_SENSES = 4  # Each costs a request.
 ASK_AGAIN_AFTER = timedelta(days=30)
+_NAMES = """
+    SELECT name.key, name.kind, name.title,
+        EXISTS (SELECT 1 FROM pairs_wikipage page WHERE page.title = name.title)
+    FROM pairs_wikiname name WHERE name.key IN ({})
+"""
 
 
 def titles_for(names: Iterable[str]) -> dict[str, list[str]]:
@@ -43,15 +47,17 @@ def senses_for(names: Iterable[str]) -> dict[str, dict[str, Kind]]:
     """As `titles_for`, with how the name leads to each title."""
     keys = {name: name_key(name) for name in names}
     known: Names = {}
+    asked: set[str] = set()
     wanted = set(keys.values())
     for _ in range(MOST_REDIRECTS + 1):
         found = _load(wanted)
-        known |= {key: found.get(key, []) for key in wanted}
+        known |= found
+        asked |= wanted
         wanted = {name_key(title) for rows in found.values() for _, title, stored in rows if not stored}
-        wanted -= known.keys()
+        wanted -= asked
     senses = {}
     for name, key in keys.items():
-        if known[key]:
+        if key in known:
             ways = sorted(_follow(key, known), key=lambda way: (way[0], way[1] != name, way[1]))
             if best := {title: kind for kind, title in reversed(ways)}:
                 senses[name] = {title: best[title] for _, title in ways}
@@ -59,13 +65,13 @@ def senses_for(names: Iterable[str]) -> dict[str, dict[str, Kind]]:
 
 
 def _load(keys: set[str]) -> Names:
+    """In SQL, as a build asks for hundreds of names an article and the ORM prepares each one slowly."""
     found: Names = defaultdict(list)
-    rows = WikiName.objects.annotate(stored=Exists(WikiPage.objects.filter(title=OuterRef("title"))))
-    for some in _chunks(sorted(keys), 5000):
-        for key, kind, title, stored in rows.filter(key__in=some).values_list(
-            "key", "kind", "title", "stored"
-        ):
-            found[key].append((Kind(kind), title, stored))
+    with connection.cursor() as cursor:
+        for some in _chunks(sorted(keys), 5000):
+            cursor.execute(_NAMES.format(", ".join(["%s"] * len(some))), some)
+            for key, kind, title, stored in cursor.fetchall():
+                found[key].append((Kind(kind), title, stored))
     return found
 
 

@@ -26,7 +26,9 @@ def test_a_broken_line_is_reported_and_a_second_run_adds_nothing(tmp_path):
     path = write(tmp_path, "a.jsonl", '{"text": "One."}\n{"text": \n{"text": "Two."}\n')
     first, second = (run("import_news", "pilot", path).splitlines() for _ in range(2))
     assert (first[0], second[0]) == ("2 added, 0 duplicates, 1 refused.", "0 added, 2 duplicates, 1 refused.")
-    assert first[1:] == second[1:] == [f"{path}, line 2: It is not valid JSON (Expecting value at column 10)."]
+    assert (
+        first[1:] == second[1:] == [f"{path}, line 2: It is not valid JSON (Expecting value at column 10)."]
+    )
     with pytest.raises(CommandError):
         run("import_news", "pilot", path, "--strict")
 
@@ -123,8 +125,14 @@ def test_an_import_takes_no_more_queries_in_a_full_study(study, tmp_path):
 def test_addresses_are_fetched_and_a_feed_leads_to_its_stories():
     def answer(request):
         port = request.server.server_port
-        links = [f"http://127.0.0.1:{port}/moved", f"http://127.0.0.1:{port}/gone", f"http://localhost:{port}/private"]
-        items = "".join(f"<item><link>{link}</link><description>Teaser.</description></item>" for link in links)
+        links = [
+            f"http://127.0.0.1:{port}/moved",
+            f"http://127.0.0.1:{port}/gone",
+            f"http://localhost:{port}/private",
+        ]
+        items = "".join(
+            f"<item><link>{link}</link><description>Teaser.</description></item>" for link in links
+        )
         asked.append(request.path)
         return {
             "/feed": (200, {}, f"<rss version='2.0'><channel><title>Post</title>{items}</channel></rss>"),
@@ -134,7 +142,9 @@ def test_addresses_are_fetched_and_a_feed_leads_to_its_stories():
 
     asked = []
     with local_server(answer) as address:
-        summary, gone, private = run("import_news", "pilot", f"{address}/feed", f"{address}/story").splitlines()
+        summary, gone, private = run(
+            "import_news", "pilot", f"{address}/feed", f"{address}/story"
+        ).splitlines()
     assert summary == "1 added, 1 duplicate, 2 refused."
     assert "HTTP 404" in gone
     assert "private network" in private
@@ -146,7 +156,11 @@ def test_a_feed_file_causes_no_request(tmp_path):
     asked = []
     with local_server(lambda request: asked.append(request.path) or (200, {}, page_html())) as address:
         item = f"<item><link>{address}/a</link><description>Teaser.</description></item>"
-        run("import_news", "pilot", write(tmp_path, "a.rss", f"<rss version='2.0'><channel>{item}</channel></rss>"))
+        run(
+            "import_news",
+            "pilot",
+            write(tmp_path, "a.rss", f"<rss version='2.0'><channel>{item}</channel></rss>"),
+        )
     assert (texts(), asked) == (["Teaser."], [])
 
 
@@ -179,7 +193,11 @@ def test_a_name_finds_its_title_then_its_rivals(tmp_path):
     }
     assert senses_for(["Tarn"])["Tarn"]["Tarn"] == Kind.TITLE
     [page] = pages(["Tarn", "Quill"])
-    assert (page.page_id, page.url, page.licence) == (12, "https://en.wikipedia.org/wiki/Tarn", "CC BY-SA 4.0")
+    assert (page.page_id, page.url, page.licence) == (
+        12,
+        "https://en.wikipedia.org/wiki/Tarn",
+        "CC BY-SA 4.0",
+    )
 
 
 def test_pages_are_imported_once_unless_replaced(tmp_path):
@@ -207,6 +225,8 @@ def test_all_real_news_imports_cleanly(shared):
 def test_the_real_dumps_import_cleanly(shared):
     report = json.loads(run("import_wiki", *(shared / "mediawiki").glob("*.bz2"), "--json"))
     assert (report["added"], report["refused"]) == (102, 0)
-    assert not [page.title for page in WikiPage.objects.all() if any(m in page.text for m in ("{{", "[[", "<ref"))]
+    assert not [
+        page.title for page in WikiPage.objects.all() if any(m in page.text for m in ("{{", "[[", "<ref"))
+    ]
     assert "1,300 mi" in WikiPage.objects.get(title="Alabama").text
     assert titles_for(["ANOVA"]) == {"ANOVA": ["Analysis of variance"]}

@@ -94,7 +94,9 @@ SAME_TWO = {
     "a.csv.gz": gzip.compress(CSV.encode()),
     "a.jsonl.xz": lzma.compress(jsonl(A, B).encode()),
     "multistream.jsonl.bz2": bz2.compress(jsonl(A).encode()) + bz2.compress(jsonl(B).encode()),
-    "a.zip": zipped({"a.json": json.dumps(A), "__MACOSX/._a.json": "x", "README.md": "x", "b.parquet": parquet([B])}),
+    "a.zip": zipped(
+        {"a.json": json.dumps(A), "__MACOSX/._a.json": "x", "README.md": "x", "b.parquet": parquet([B])}
+    ),
     "a.tgz": gzip.compress(tarred({"./d/book.xlsx": workbook(SHEET), "./d/.DS_Store": b"x"})),
     "a.tar": tarred({"inner.zip": zipped({"a.csv.gz": gzip.compress(CSV.encode())})}),
 }
@@ -199,7 +201,10 @@ BAD = {
     "number.jsonl": ('{"text": 12}', "not text"),
     "cut.jsonl.gz": (gzip.compress(jsonl(A).encode())[:-12], "cut short"),
     "cut.zip": (zipped({"a.txt": STORY})[:-30], "damaged"),
-    "deep.gz": (gzip.compress(gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"A."))))), "levels deep"),
+    "deep.gz": (
+        gzip.compress(gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"A."))))),
+        "levels deep",
+    ),
     "a.rss": ("no feed", "not an RSS"),
     "a.html": ("<html><body></body></html>", "No article"),
     "bodiless.story": ("\n\n@highlight\n\nA summary", "no text besides"),
@@ -253,4 +258,12 @@ def test_reading_json_loads_no_other_format_nor_django(tmp_path):
     )
     command = [sys.executable, "-c", script, write(tmp_path, "a.jsonl", jsonl(A))]
     loaded = set(subprocess.check_output(command, cwd=needs.ROOT, text=True).split())
-    assert not loaded & {"django", "pyarrow", "openpyxl", "trafilatura", "feedparser", "mwparserfromhell", "lxml"}
+    assert not loaded & {
+        "django",
+        "pyarrow",
+        "openpyxl",
+        "trafilatura",
+        "feedparser",
+        "mwparserfromhell",
+        "lxml",
+    }

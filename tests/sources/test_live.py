@@ -80,7 +80,9 @@ def turns():
 @pytest.fixture
 def api(wikipedia, settings, turns):
     """A client that notes its pauses and does not wait."""
-    return Client(settings.WIKIPEDIA_API, "lab@example.org", lambda: turns.append(Turn()) or nullcontext(turns[-1]))
+    return Client(
+        settings.WIKIPEDIA_API, "lab@example.org", lambda: turns.append(Turn()) or nullcontext(turns[-1])
+    )
 
 
 def test_nothing_is_asked_without_a_contact(db, wikipedia, settings):
@@ -91,9 +93,16 @@ def test_nothing_is_asked_without_a_contact(db, wikipedia, settings):
 def test_pages_are_fetched_once_and_found_like_imported_ones(db, wikipedia):
     names = ["dr Quill", "Ada Quill", "Tarn", "Nobody", "A|B"]
     assert fetch_missing(names) == 3
-    assert titles_for(names) == {"dr Quill": ["Ada Quill"], "Ada Quill": ["Ada Quill"], "Tarn": ["Tarn (film)", "Tarn (river)"]}
+    assert titles_for(names) == {
+        "dr Quill": ["Ada Quill"],
+        "Ada Quill": ["Ada Quill"],
+        "Tarn": ["Tarn (film)", "Tarn (river)"],
+    }
     page = WikiPage.objects.get(title="Ada Quill")
-    assert (page.text, page.revision_id) == ("Ada Quill is an engineer.\n== Life ==\nShe was born in Cork.", 77)
+    assert (page.text, page.revision_id) == (
+        "Ada Quill is an engineer.\n== Life ==\nShe was born in Cork.",
+        77,
+    )
     assert all(asked["maxlag"] == "5" for asked in wikipedia.requests)
     [agent] = wikipedia.agents
     assert agent.startswith("ParallelQA/")
@@ -135,7 +144,11 @@ def test_a_passing_fault_is_waited_out(wikipedia, api, turns, reply, pause):
 
 @pytest.mark.parametrize(
     ("reply", "message"),
-    [((403, {}, ""), "HTTP 403"), ((200, {}, '{"error": {"code": "bad", "info": "No"}}'), "No"), ((200, {}, "{}"), "no result")],
+    [
+        ((403, {}, ""), "HTTP 403"),
+        ((200, {}, '{"error": {"code": "bad", "info": "No"}}'), "No"),
+        ((200, {}, "{}"), "no result"),
+    ],
 )
 def test_a_refusal_is_not_tried_again(wikipedia, api, reply, message):
     wikipedia.script = [reply]

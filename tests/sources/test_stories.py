@@ -26,6 +26,8 @@ BODY = "Ada Quill won the vote. She spoke later."
         f"By Bo Marsh and Cy Reed, Tarn Post\n{BODY}",
         f"Monday, February 11, 2019\n\n{BODY}",
         f"Editor's note: Bo Marsh writes on bridges.\n\n(CNN) -- {BODY}",
+        f"Quill waves on Monday.\n\nLIMA, Peru (CNN) -- {BODY}",
+        f"LIMA (CNN) -- {BODY}\n\nQuill waves to the crowd on Monday.\n\nE-mail to a friend",
         f"{BODY}\n\n@highlight\n\nQuill wins",
         f"{BODY} E-mail to a friend\n\nCopyright 2007 Wire. All rights reserved.",
         f"{BODY} CNN's Bo K. Marsh and Cy Reed contributed to this report.",
@@ -82,13 +84,21 @@ def test_the_date_order_settles_it():
 
 @pytest.mark.parametrize(
     ("limit", "kept"),
-    [(2, "Ada won"), (5, "Ada won it."), (7, "Ada won it.\nDr. Bo Marsh left."), (9, "Ada won it.\nDr. Bo Marsh left. Cy ran.")],
+    [
+        (2, "Ada won"),
+        (5, "Ada won it."),
+        (7, "Ada won it.\nDr. Bo Marsh left."),
+        (9, "Ada won it.\nDr. Bo Marsh left. Cy ran."),
+    ],
 )
 def test_a_story_is_cut_at_a_sentence_end(limit, kept):
     assert cut("Ada won it.\nDr. Bo Marsh left. Cy ran.", limit) == kept
 
 
-@given(st.lists(st.tuples(st.integers(1, 150), st.sampled_from([" ", "\n", "\n\n"])), min_size=1), st.integers(151, 400))
+@given(
+    st.lists(st.tuples(st.integers(1, 150), st.sampled_from([" ", "\n", "\n\n"])), min_size=1),
+    st.integers(151, 400),
+)
 def test_a_cut_keeps_every_sentence_that_fits(shapes, limit):
     sentences = ["Ada" + " walked" * length + "." + gap for length, gap in shapes]
     starts = ["".join(sentences[:count]).strip() for count in range(1, len(sentences) + 1)]

@@ -17,7 +17,9 @@ from tests.cast import api, make_member, make_pair
 from tests.sources.helpers import STORY, jsonl, run, write
 
 NEWS = jsonl({"title": "<b>Bridge</b>", "text": STORY}) + "broken\n"
-PAGE = jsonl({"title": "Tarn", "aliases": ["Old Port"], "text": "Tarn is a <i>town</i>.\n== Past ==\nIt grew."})
+PAGE = jsonl(
+    {"title": "Tarn", "aliases": ["Old Port"], "text": "Tarn is a <i>town</i>.\n== Past ==\nIt grew."}
+)
 NEWS_ROUTE, WIKI_ROUTE = "/api/studies/pilot/news/", "/api/wiki/"
 SOURCES = "/admin/pairs/article/sources/pilot/"
 
@@ -63,7 +65,12 @@ def test_an_upload_is_a_job_whose_result_is_the_report(owner, uploads):
 
 
 def test_an_upload_takes_the_column_option(owner):
-    assert report_of(owner, upload(owner, NEWS_ROUTE, file("tekst\nOne.", "a.csv"), column="text=tekst"))["added"] == 1
+    assert (
+        report_of(owner, upload(owner, NEWS_ROUTE, file("tekst\nOne.", "a.csv"), column="text=tekst"))[
+            "added"
+        ]
+        == 1
+    )
 
 
 def test_only_an_owner_uploads_news(reviewer):
@@ -106,7 +113,9 @@ def test_an_oversized_upload_is_refused_unread(owner, route):
 
 def test_an_archive_past_the_limit_adds_nothing(owner, monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", limits.MB)
-    report = report_of(owner, upload(owner, NEWS_ROUTE, file(gzip.compress(NEWS.encode() * 5000), "a.jsonl.gz")))
+    report = report_of(
+        owner, upload(owner, NEWS_ROUTE, file(gzip.compress(NEWS.encode() * 5000), "a.jsonl.gz"))
+    )
     assert report["added"] == 0
     assert "unpacks to more than 1 MB" in report["problems"][0]
 

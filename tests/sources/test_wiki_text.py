@@ -7,7 +7,9 @@ from pairs.wikipedia.wikitext import senses, to_text
 from tests.sources.helpers import read, write
 
 LEAD = "Tarn is a town on the coast of Peru, known for its bridge, its ferry and its yearly lantern fair."
-PAST = "The town was founded by fishers in 1820, and it grew quickly once the railway had reached the harbour."
+PAST = (
+    "The town was founded by fishers in 1820, and it grew quickly once the railway had reached the harbour."
+)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +28,12 @@ def test_every_style_of_heading_gives_the_stored_form(raw):
 
 @pytest.mark.parametrize(
     "text",
-    ["One.\nTwo.\nLima won.", f"{LEAD}\nIt has a port.\n{PAST}", f"Its twins are:\nOslo\nCork\n{PAST}", "Call print() now."],
+    [
+        "One.\nTwo.\nLima won.",
+        f"{LEAD}\nIt has a port.\n{PAST}",
+        f"Its twins are:\nOslo\nCork\n{PAST}",
+        "Call print() now.",
+    ],
 )
 def test_short_sentences_and_lists_are_not_headings(text):
     assert page_text(text) == text
@@ -35,15 +42,24 @@ def test_short_sentences_and_lists_are_not_headings(text):
 @pytest.mark.parametrize(
     ("markup", "text"),
     [
-        ("'''Ada''' ({{IPAc-en|a}}; born {{birth date and age|df=y|1952|03|11}}) won.", "Ada (born 11 March 1952) won."),
+        (
+            "'''Ada''' ({{IPAc-en|a}}; born {{birth date and age|df=y|1952|03|11}}) won.",
+            "Ada (born 11 March 1952) won.",
+        ),
         ("Died {{Death date and age|2001|5|1|1952|3|11|mf=yes}}.", "Died May 1, 2001."),
         ("It is {{convert|1300|km|mi}} long.", "It is 1,300 km long."),
         ("It has {{convert|5|to|7|km2|sqmi|0}}.", "It has 5 to 7 km²."),
         ("He is {{cvt|6|ft|2|in|m}}.", "He is 6 ft 2 in."),
         ("{{As of|2010|6}}, {{formatnum:12000}} paid {{US$|3}}.", "As of June 2010, 12,000 paid US$3."),
         ("{{nowrap|{{lang|fr|Le Pont}}}} fell {{circa|1900}}.", "Le Pont fell c. 1900."),
-        ("[[Lima|The city]] has [[bridge]]s.<ref name=a/><ref>{{cite|x}}</ref><!-- no -->", "The city has bridges."),
-        ("{{Infobox|a={{b}}}}\n[[File:a.jpg|thumb|A [[cat]]]]\nAT&amp;T won.\n[[Category:X]][[fr:Y]]", "AT&T won."),
+        (
+            "[[Lima|The city]] has [[bridge]]s.<ref name=a/><ref>{{cite|x}}</ref><!-- no -->",
+            "The city has bridges.",
+        ),
+        (
+            "{{Infobox|a={{b}}}}\n[[File:a.jpg|thumb|A [[cat]]]]\nAT&amp;T won.\n[[Category:X]][[fr:Y]]",
+            "AT&T won.",
+        ),
         ("One.\n{|\n|a\n{|\n|b\n|}\n|c\n|}\nTwo.", "One.\nTwo."),
         ("One.\n===[[Past]]===\n* Two.\n==See also==\n* [[X]]", "One.\n== Past ==\nTwo."),
         ("One.<ref>never closed\n\nTwo.", "One.never closed\nTwo."),
@@ -54,7 +70,9 @@ def test_markup_becomes_prose(markup, text):
 
 
 def test_a_disambiguation_page_lists_the_first_link_of_each_item():
-    markup = "* [[Tarn (river)|Tarn]], in [[France]]\n* ''[[tarn (film)]]''\n==See also==\n* [[Tern]]\n{{geodis}}"
+    markup = (
+        "* [[Tarn (river)|Tarn]], in [[France]]\n* ''[[tarn (film)]]''\n==See also==\n* [[Tern]]\n{{geodis}}"
+    )
     assert senses(markup) == ["Tarn (river)", "Tarn (film)"]
     assert senses("{{About|the town|other uses|Tarn (disambiguation)}} Tarn{{disambiguation needed}}") is None
 

@@ -63,4 +63,5 @@ def accept_invitation(invitation: Invitation, user: User) -> Member:
         return member
     require_live(invitation)
     Invitation.objects.filter(pk=invitation.pk).update(uses=F("uses") + 1)
+    invitation.joiners.add(user)
     return add_member(invitation.study, user, invitation.roles, qualified=invitation.vouched, actor=user)

@@ -1,23 +1,59 @@
 """Adding people to a study and changing their rights."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+
+from django.db import transaction
+from django.utils import timezone
 
 from studies.audit import record
-from studies.models import Member, Study, User
+from studies.errors import Conflict
+from studies.models import Member, Role, Study, User
 
 
+@transaction.atomic
 def add_member(
     study: Study, user: User, roles: Iterable[str], *, qualified: bool = False, actor: User | None = None
 ) -> Member:
     """Make the person a member if they are not one, and add the roles to those they hold."""
     member, _ = Member.objects.get_or_create(study=study, user=user)
-    roles = list(roles)
-    for role in roles:
-        setattr(member, f"is_{role}", True)
-    if qualified:
-        member.vouched = True
-        if member.standing == Member.Standing.PROBATION:
-            member.standing = Member.Standing.TRUSTED
-    member.save()
-    record(study, actor, "roles added", f"{member.pseudonym}: {', '.join(roles)}")
+    member.study, member.user = study, user
+    set_roles(member, {*member.roles, *roles}, actor, vouched=member.vouched or qualified)
     return member
+
+
+def _keep_an_owner(member: Member) -> None:
+    """Refuse to take away a study's last owner. Call it in a transaction."""
+    Study.objects.select_for_update(no_key=True).get(pk=member.study_id)
+    if not member.study.members.filter(is_owner=True).exclude(pk=member.pk).exists():
+        raise Conflict("A study needs an owner. Make someone else an owner first.")
+
+
+def _shut_out(member: Member, actor: User | None) -> None:
+    """An owner has seen every invitation, and could take the role back through one."""
+    for invitation in member.study.invitations.filter(revoked_at=None):
+        if not invitation.ended and {Role.OWNER, Role.REVIEWER} & set(invitation.roles):
+            invitation.revoked_at = timezone.now()
+            invitation.save(update_fields=["revoked_at"])
+            record(member.study, actor, "invitation revoked", f"{invitation}, as an owner left")
+
+
+@transaction.atomic
+def set_roles(member: Member, roles: Collection[str], actor: User | None, *, vouched: bool) -> None:
+    if set(roles) == set(member.roles) and vouched == member.vouched:
+        return
+    if member.is_owner and Role.OWNER not in roles:
+        _keep_an_owner(member)
+        _shut_out(member, actor)
+    columns: dict[str, bool | str] = {f"is_{role}": role in roles for role in Role.values}
+    if vouched and member.standing == Member.Standing.PROBATION:
+        columns["standing"] = Member.Standing.TRUSTED.value
+    vars(member).update(columns, vouched=vouched)
+    member.save(update_fields=[*columns, "vouched"])
+    detail = f"{member.pseudonym}: {', '.join(member.roles) or 'none'}{'; vouched for' * vouched}"
+    record(member.study, actor, "roles changed", detail)
+
+
+def allow_another_attempt(member: Member, actor: User) -> None:
+    member.test_failures = min(member.test_failures, member.study.qualification_attempts - 1)
+    member.save(update_fields=["test_failures"])
+    record(member.study, actor, "test attempt granted", member.pseudonym)

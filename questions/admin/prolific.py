@@ -87,5 +87,5 @@ def recruitment_page(request: HttpRequest, study: Study, pk: int) -> HttpRespons
     visits = recruitment.visits.select_related("member__user__participant").order_by("-pk")
     page = Paginator(visits, 100).get_page(request.GET.get("page"))
     return study_page(
-        request, study, "visits", str(recruitment), form=form, page=page, tab="admin:study-prolific"
+        request, study, "visits", str(recruitment), form=form, page=page, subtab="admin:study-prolific"
     )

@@ -41,7 +41,7 @@ def _resume(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 def _own_visit(request: HttpRequest, recruitment: Recruitment, viewer: User) -> Visit | None:
-    """A visit that the login alone proves, so that a link from the browser's history works after it expires."""
+    """A visit that the login alone proves, so that an expired link in the history still works."""
     if "PROLIFIC_PID" not in request.GET:
         return None
     arrival = read_arrival(request.GET)

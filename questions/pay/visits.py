@@ -13,7 +13,7 @@ _STEPS = {"consent_needed", "tutorial_needed", "test_needed", "other_work"}
 _SCREENED_OUT = {"test_failed", "member_paused"}
 MESSAGES: dict[str, str] = {
     Visit.Outcome.FINISHED: "You have finished. Thank you for your work.",
-    Visit.Outcome.SCREENED_OUT: "You did not pass this study's checks, so it ends here. Thank you for trying.",
+    Visit.Outcome.SCREENED_OUT: "You did not pass this study's checks. Thank you for trying.",
     Visit.Outcome.NO_CONSENT: "You did not consent, so the study ends here.",
     Visit.Outcome.NO_WORK: "There is no more work for you just now. All that you submitted is saved.",
 }

@@ -41,6 +41,7 @@ def checklist(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "checklist",
         "Set-up",
+        tab="admin:study-home",
         **facts,
         done=done,
         next_step=next((step for step, finished in done.items() if not finished), ""),

@@ -32,7 +32,13 @@ def owner_page(route: str, name: str) -> Callable[[View], View]:
 
 
 def study_page(request: HttpRequest, study: Study, template: str, title: str, **context: Any) -> HttpResponse:
-    context = {**admin.site.each_context(request), "study": study, "title": title, **context}
+    context = {
+        **admin.site.each_context(request),
+        "study": study,
+        "title": title,
+        "tab": "admin:study-members",
+        **context,
+    }
     context["local_only"] = not settings.PUBLIC_URL
     return TemplateResponse(request, f"admin/crowd/{template}.html", context)
 

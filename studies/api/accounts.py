@@ -1,3 +1,48 @@
-from django.urls import URLPattern
+"""Who the caller is, and the API's own description."""
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path
+from drf_spectacular.renderers import (
+    OpenApiJsonRenderer,
+    OpenApiJsonRenderer2,
+    OpenApiYamlRenderer,
+    OpenApiYamlRenderer2,
+)
+from drf_spectacular.utils import extend_schema
+from drf_spectacular.views import SpectacularAPIView
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from studies.api.base import View
+from studies.models import Member, Role, Study
+
+
+class MembershipSerializer(serializers.Serializer):
+    study = serializers.CharField(source="study.slug")
+    name = serializers.CharField(source="study.name")
+    state = serializers.ChoiceField(Study.State.choices, source="study.state")
+    roles = serializers.ListField(child=serializers.ChoiceField(Role.choices))
+    standing = serializers.ChoiceField(Member.Standing.choices)
+    pseudonym = serializers.CharField()
+
+
+class MeSerializer(serializers.Serializer):
+    username = serializers.CharField()
+    studies = MembershipSerializer(many=True)
+
+
+class Me(View):
+    @extend_schema(summary="Who you are, and your roles in each study", responses=MeSerializer)
+    def get(self, request: Request) -> Response:
+        studies = self.user.memberships.select_related("study").order_by("study_id")
+        return Response(MeSerializer({"username": self.user.username, "studies": studies}).data)
+
+
+class Schema(SpectacularAPIView):
+    renderer_classes = [OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer, OpenApiYamlRenderer2]
+
+
+urlpatterns = [
+    path("me/", Me.as_view(), name="api-me"),
+    path("schema/", Schema.as_view(), name="api-schema"),
+]

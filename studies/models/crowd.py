@@ -31,6 +31,7 @@ class Invitation(models.Model):
     vouched = models.BooleanField(default=False)
     most_uses = models.PositiveIntegerField(default=1)
     uses = models.PositiveIntegerField(default=0)
+    joiners = models.ManyToManyField(User, related_name="invitations_used")
     expires_at = models.DateTimeField()
     revoked_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)

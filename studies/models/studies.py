@@ -60,7 +60,7 @@ class Study(models.Model):
         default=0.2, validators=_between(0, 1), help_text="0 is tf-idf alone, 1 is topic vectors alone."
     )
     passage_reuse = models.PositiveIntegerField(
-        default=5, help_text="The most pairs that one Wikipedia passage may stand in. 0 sets no limit."
+        default=0, help_text="The most pairs that one Wikipedia passage may stand in. 0 sets no limit."
     )
     approve_pairs = models.BooleanField(
         default=False, help_text="Writers see a built pair only once approved."

@@ -166,6 +166,7 @@ class Migration(migrations.Migration):
                 ('side', models.CharField(choices=[('news', 'News'), ('wiki', 'Wikipedia')], max_length=4)),
                 ('stage', models.CharField(choices=[('single', 'Single'), ('both', 'Both'), ('verdict', 'Verdict'), ('done', 'Done')], default='single', max_length=7)),
                 ('is_control', models.BooleanField(default=False)),
+                ('scored', models.BooleanField(default=False)),
                 ('passed_control', models.BooleanField(null=True)),
                 ('untitled', models.JSONField(default=list)),
                 ('single_answer', models.JSONField(null=True)),

@@ -37,7 +37,8 @@ class Validation(models.Model):
     side = models.CharField(max_length=4, choices=Side)  # the passage shown first
     stage = models.CharField(max_length=7, choices=Stage, default=Stage.SINGLE)  # the one that is due
     is_control = models.BooleanField(default=False)  # part of a control task, so no evidence on the question
-    passed_control = models.BooleanField(null=True)  # null unless it is a control that was scored
+    scored = models.BooleanField(default=False)  # the control itself, not a question that keeps it company
+    passed_control = models.BooleanField(null=True)  # null unless it is scored and answered
     untitled = models.JSONField(default=list)  # sides whose title is withheld, so that a control blends in
 
     single_answer = models.JSONField(null=True)

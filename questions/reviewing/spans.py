@@ -1,0 +1,78 @@
+"""A reviewer's changes to a question's answer, evidence and further answers."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from questions import scoring
+from questions.models import Decision, Question, Validation
+from questions.reviewing.decisions import open_for_review, snapshot
+from questions.reviewing.rewording import reword
+from questions.spans import Span
+from questions.validating.rules import State, Status
+from questions.validating.settling import move, state_of
+from questions.writing.submitting import Draft, check_draft
+from studies.audit import record
+from studies.errors import Refused
+from studies.models import User
+
+_SPANS = ("answer_side", "answer_start", "answer_end", "answer_text", "evidence")
+
+
+def _with_new_answer(state: State) -> State:
+    """The blind test was of another answer."""
+    if state.status == Status.ACCEPTED:
+        return state._replace(level=Question.Level.REVIEWED)
+    return State(Status.SUBMITTED) if state.status == Status.SUBMITTED else state
+
+
+@transaction.atomic
+def fix_spans(
+    question: Question,
+    user: User,
+    *,
+    answer: Span | None = None,
+    evidence: Sequence[Span] | None = None,
+    expected: str | None = None,
+) -> Question:
+    """Move the answer, or replace the evidence, as a new revision."""
+    question = open_for_review(question, user, expected)
+    marked = [Span.of(span) for span in question.evidence] if evidence is None else evidence
+    draft = Draft(question.text, answer or question.answer, marked)
+    checked = check_draft(draft, question.pair, needs_evidence=False)
+    columns = {name: checked[name] for name in _SPANS}
+    if all(getattr(question, name) == value for name, value in columns.items()):
+        return question
+    before, state = snapshot(question, *_SPANS, "further_answers", "advice"), state_of(question)
+    if not reword(question, user, columns):
+        state = _with_new_answer(state)
+    move(question, state, kind=Decision.Kind.FIX, reviewer=user, before=before)
+    record(question.study, user, "span fixed", str(question))
+    return question
+
+
+def can_keep(question: Question, validation: Validation) -> bool:
+    """Whether the validator's answer from both passages is new, and shares words with the writer's."""
+    answer = validation.both_answer
+    if not answer or validation.question_id != question.pk or validation.discounted:
+        return False
+    known = [question.answer, *map(Span.of, question.further_answers)]
+    return Span.of(answer) not in known and scoring.f1(answer["text"], question.answer_text) > 0
+
+
+@transaction.atomic
+def keep_answer(
+    question: Question, user: User, validation: Validation, *, expected: str | None = None
+) -> Question:
+    """Keep a validator's answer as a further gold answer."""
+    question = open_for_review(question, user, expected)
+    if not can_keep(question, validation):
+        raise Refused(
+            "Only an answer that matches or overlaps the writer's, and is not kept yet, can be kept."
+        )
+    before = snapshot(question, "further_answers")
+    question.further_answers = [*question.further_answers, validation.both_answer]
+    question.save(update_fields=["further_answers"])
+    move(question, state_of(question), kind=Decision.Kind.KEEP, reviewer=user, before=before)
+    record(question.study, user, "further answer kept", str(question))
+    return question

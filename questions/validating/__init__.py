@@ -1,0 +1,1 @@
+"""The blind test of whether a question needs both passages."""

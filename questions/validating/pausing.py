@@ -1,0 +1,62 @@
+"""Pausing members, and setting a validator's work aside. Call these with the study locked."""
+
+from django.db.models import QuerySet
+
+from questions.models import Progress, Question, Task, Validation
+from questions.validating import rules
+from questions.validating.queue import progress_of
+from questions.validating.settling import lock_question, settle
+from studies.audit import record
+from studies.models import Member, User
+
+
+def lapse(tasks: QuerySet[Task]) -> bool:
+    """End those of the validation tasks that are leased, save any that a request is working on just now."""
+    held = tasks.filter(kind=Task.Kind.VALIDATE, state=Task.State.LEASED)
+    free = list(held.select_for_update(skip_locked=True, no_key=True).values_list("pk", flat=True))
+    return bool(Task.objects.filter(pk__in=free).update(state=Task.State.LAPSED))
+
+
+def set_standing(member: Member, standing: str, reason: str = "") -> None:
+    member.standing, member.pause_reason = standing, reason[:300]
+    member.save(update_fields=["standing", "pause_reason"])
+
+
+def pause(member: Member, reason: str) -> None:
+    member.refresh_from_db(fields=["standing"])
+    if member.standing != Member.Standing.PAUSED:
+        Progress.objects.update_or_create(member=member, defaults={"standing_before_pause": member.standing})
+    set_standing(member, Member.Standing.PAUSED, reason)
+    lapse(member.tasks.all())
+
+
+def discount_validator(member: Member, actor: User | None, reason: str) -> int:
+    """Pause the validator and settle anew, without their work, whatever they judged. Returns how many moved."""
+    pause(member, reason)
+    work = member.validations.filter(is_control=False, discounted=False).exclude(
+        task__state=Task.State.LEASED
+    )
+    judged = list(work.order_by("question").values_list("question", "revision"))
+    work.update(discounted=True)
+    moved = 0
+    for question_id, revision in judged:
+        question = lock_question(question_id)
+        moved += (
+            question.revision == revision and question.status != Question.Status.CONTROL and settle(question)
+        )
+    record(member.study, actor, "validator paused", f"{member.pseudonym}: {reason} Reopened: {moved}.")
+    return moved
+
+
+def judge_controls(member: Member) -> None:
+    """Pause the validator if they keep missing controls."""
+    scored = Validation.objects.filter(
+        validator=member, passed_control__isnull=False, pk__gt=progress_of(member).forgiven_until
+    )
+    by_task: dict[int, list[bool]] = {}
+    for task_id, passed in scored.order_by("-pk").values_list("task", "passed_control")[:100]:
+        by_task.setdefault(task_id, []).append(bool(passed))
+    recent = list(by_task.values())[: rules.RECENT_CONTROLS]
+    if rules.keeps_missing(recent):
+        missed, seen = sum(task.count(False) for task in recent), sum(map(len, recent))
+        discount_validator(member, None, f"Missed {missed} of the last {seen} control questions.")

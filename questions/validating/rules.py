@@ -1,0 +1,120 @@
+"""What answers and verdicts amount to. Nothing here reads the database."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pairs.models import other_side
+from questions.models import Question, Reason, Validation, Verdict, Why
+
+Outcome, Status = Validation.Outcome, Question.Status
+
+MATCHING_F1 = 0.8
+# A control asks only whether the validator looked, so it forgives a loosely drawn span.
+CONTROL_F1 = 0.5
+FEWEST_CONTROLS = 5
+RECENT_CONTROLS = 10
+MOST_MISSED = 0.6
+_MOST_WHO_KNEW = 2
+
+
+class State(NamedTuple):
+    status: str
+    reason: str = ""
+    level: str = ""
+
+
+PASSED = State(Status.ACCEPTED, level=Question.Level.BLIND)
+
+
+def is_match(em: float | None, f1: float | None) -> bool:
+    # An F1 of exactly 0.8 must not fail by a rounding error.
+    return bool(em) or round(f1 or 0, 9) >= MATCHING_F1
+
+
+def _words(text: str) -> str:
+    words = (word for word in re.findall(r"\w+", text.casefold()) if word not in ("a", "an", "the"))
+    return f" {' '.join(words)} "
+
+
+def stands_in(answer: str, text: str) -> bool:
+    """Whether the answer's words stand together in the text."""
+    return _words(answer) in _words(text)
+
+
+def reading_order(questions: Sequence[Question]) -> list[Question]:
+    """A question that contains another's answer comes after it. Otherwise the order is kept."""
+    answers = {question.pk: _words(question.answer_text) for question in questions}
+    gives_away = {}
+    for question in questions:
+        text = _words(question.text)
+        gives_away[question.pk] = {pk for pk, answer in answers.items() if answer in text} - {question.pk}
+    left, ordered = list(questions), []
+    while left:
+        ordered.append(first := min(left, key=lambda question: len(gives_away[question.pk])))
+        left.remove(first)
+        for others in gives_away.values():
+            others.discard(first.pk)
+    return ordered
+
+
+def right_alone(validation: Validation) -> bool:
+    return validation.same_meaning or is_match(validation.single_em, validation.single_f1)
+
+
+def one_passage_sufficed(validation: Validation) -> bool:
+    sure = validation.confidence == Validation.Confidence.SURE
+    return sure and right_alone(validation) and not validation.knew_already
+
+
+def outcome_of(validation: Validation) -> str:
+    """What one validator's three stages show."""
+    if one_passage_sufficed(validation):
+        return Outcome.ONE_PASSAGE
+    if validation.verdict != Verdict.ACCEPT:
+        return Outcome.RETURNED if validation.verdict == Verdict.RETURN else Outcome.REJECTED
+    if validation.knew_already:
+        return Outcome.KNEW_ALREADY
+    if not is_match(validation.both_em, validation.both_f1):
+        return Outcome.PARTIAL if validation.both_f1 else Outcome.UNCLEAR
+    if right_alone(validation):
+        return Outcome.NEEDS_BOTH if validation.rival else Outcome.LUCKY_GUESS
+    return Outcome.PARTIAL if validation.single_f1 else Outcome.NEEDS_BOTH
+
+
+def _state_of_side(validations: Sequence[Validation], quorum: int) -> State | None:
+    """What the validators who began with one passage found, or None while more of them are wanted."""
+    finished = [each for each in validations if each.stage == Validation.Stage.DONE]
+    counted = [each for each in finished if each.outcome != Outcome.KNEW_ALREADY]
+    if len(counted) < quorum:
+        well_known = len(finished) - len(counted) >= _MOST_WHO_KNEW
+        return State(Status.IN_REVIEW, Why.KNEW_ALREADY) if well_known else None
+    # A sure, right answer from one passage counts even if its validator left before the verdict.
+    if any(each.outcome == Outcome.ONE_PASSAGE for each in validations):
+        return State(Status.RETURNED, Reason.ONE_PASSAGE)
+    outcome, *others = {each.outcome for each in counted}
+    if others:
+        return State(Status.IN_REVIEW, Why.DISAGREEMENT)
+    if outcome == Outcome.NEEDS_BOTH:
+        return PASSED
+    if outcome == Outcome.RETURNED:
+        return State(Status.RETURNED, counted[0].reason or outcome)
+    return State(Status.IN_REVIEW, outcome)
+
+
+def state_earned(question: Question, validations: Sequence[Validation], quorum: int) -> State:
+    """Where the evidence on its present wording leaves a question."""
+
+    def found_from(side: str) -> State | None:
+        return _state_of_side([each for each in validations if each.side == side], quorum)
+
+    state, other = found_from(question.answer_side), other_side(question.answer_side)
+    if state == PASSED and stands_in(question.answer_text, question.pair.passage(other).text):
+        return found_from(other) or State(Status.SUBMITTED, Why.OTHER_SIDE)
+    return state or State(Status.SUBMITTED)
+
+
+def keeps_missing(controls: Sequence[Sequence[bool]]) -> bool:
+    """`controls` says, for each recent control task, which of its questions were answered."""
+    results = [passed for task in controls for passed in task]
+    return len(controls) >= FEWEST_CONTROLS and results.count(False) / len(results) > MOST_MISSED

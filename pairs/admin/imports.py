@@ -11,9 +11,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_protect
 
 from pairs.importing.options import DATE_ORDERS, HELP, NEWS_JOB, WIKI_JOB
-from pairs.importing.uploads import may_add_pages, upload_limit, upload_news, upload_wiki
+from pairs.importing.uploads import may_add_pages, upload_news, upload_wiki
 from pairs.models import Article, WikiPage
-from pairs.readers.limits import MB
+from pairs.readers import limits
 from studies.access import get_study
 from studies.admin.scoping import user_of
 from studies.errors import Forbidden, Refused
@@ -46,8 +46,11 @@ class _UploadForm(forms.Form):
         is_sent = request.POST.get("kind") == self.prefix
         super().__init__(*((request.POST, request.FILES) if is_sent else ()), label_suffix="")
         # The browser checks too, since it cannot show a refusal that comes while it is still sending.
-        limits = {"data-most-bytes": upload_limit(), "data-most-files": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
-        self.fields["files"].widget.attrs |= limits
+        most = {
+            "data-most-bytes": limits.UPLOAD_BYTES,
+            "data-most-files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+        }
+        self.fields["files"].widget.attrs |= most
 
     def clean_columns(self) -> list[str]:
         return [choice for choice in self.cleaned_data["columns"].split(",") if choice.strip()]
@@ -93,7 +96,7 @@ def sources_page(request: HttpRequest, slug: str) -> HttpResponse:
         "articles": _article_counts(study),
         "page_count": WikiPage.objects.count(),
         "is_live": bool(settings.WIKIPEDIA_CONTACT),
-        "limit_mb": upload_limit() // MB,
+        "limit_mb": limits.UPLOAD_BYTES // limits.MB,
         "imports": _recent_imports(request, study),
     }
     return render(request, "admin/sources/sources.html", admin.site.each_context(request) | context)

@@ -14,8 +14,8 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 
 from pairs.importing.options import NEWS_JOB, WIKI_JOB, check_options
+from pairs.readers import limits
 from pairs.readers.columns import NEWS, WIKI
-from pairs.readers.limits import MB, megabytes
 from pairs.text import clean_line
 from studies.errors import Forbidden, TooLarge
 from studies.jobs.queue import ACTIVE, enqueue
@@ -25,16 +25,12 @@ FOLDER = "uploads"
 KEPT_SECONDS = 7 * 24 * 3600  # so that a failed import can be retried
 
 
-def upload_limit() -> int:
-    return settings.UPLOAD_LIMIT_MB * MB
-
-
 def refuse_oversized(request: HttpRequest) -> None:
     """Call it before anything reads the body. Django never reads past the declared length."""
     declared = request.META.get("CONTENT_LENGTH") or ""
-    if str(declared).isdecimal() and (size := int(str(declared)[:18])) > upload_limit():
+    if str(declared).isdecimal() and (size := int(str(declared)[:18])) > limits.UPLOAD_BYTES:
         raise TooLarge(
-            f"The upload has {size / MB:,.1f} MB, and the limit is {megabytes(upload_limit())}. "
+            f"The upload has {size / limits.MB:,.1f} MB, and the limit is {limits.megabytes(limits.UPLOAD_BYTES)}. "
             "Compress it, split it, or import it on the command line, which has no such limit."
         )
 

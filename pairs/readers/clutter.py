@@ -46,6 +46,7 @@ _CLOSINGS = [
         r"CNN(?:['’]s)? [A-Z][^\n\"]{3,200} (?:reported(?: and wrote)?|wrote) from [^\n\"]{3,200}$",
         r"\((?:Additional r|R)eporting by [^\n]{3,300}\)$",
         r"(?:Continue reading|Read more|Read the full (?:story|article))[ .:…»]*$",
+        r"\[\+\d+ chars\]$",
         r"The post [^\n]{3,200} appeared first on [^\n]{3,80}$",
     ]
 ]
@@ -62,7 +63,7 @@ _FURNITURE_LINE = re.compile(
     r"[\[\]]+)[ .]*(?=\n|$)"
 )
 _TEASER = re.compile(
-    r" +(?:Watch|See|Read|Learn|View|Listen|Hear|Look|Check|Find|Go|Take)\b[^\n».]{0,140}»(?: \.)?"
+    r" {1,3}(?:Watch|See|Read|Learn|View|Listen|Hear|Look|Check|Find|Go|Take)\b[^\n».]{0,140}»(?: \.)?"
 )
 _VIDEO_PROMPT = re.compile(r"(?:Scroll down for videos?|SCROLL DOWN FOR VIDEOS?) ?\.+ ?")
 

@@ -1,6 +1,7 @@
 """Walking folders and unpacking archives. Nothing is extracted under its own name."""
 
 import bz2
+import errno
 import io
 import lzma
 import re
@@ -42,6 +43,7 @@ _DAMAGE = (
     zlib.error,
     isal_zlib.error,
 )
+_ZIPPED_DOCUMENTS = {".xlsx", ".xlsm", ".docx", ".ods", ".odt", ".pptx", ".numbers"}
 _MEASURED_FIRST = 20 * limits.MB
 
 
@@ -130,6 +132,7 @@ def read_files(given: Input, reader: Reader[T]) -> Iterator[tuple[str, T | Probl
         except TooLarge as error:
             yield name, Problem("", str(error))
         except OSError as error:
+            _raise_if_disk_full(error)
             yield name, Problem("", f"It cannot be opened: {error.strerror}.")
 
 
@@ -169,7 +172,14 @@ def _read(
     except UnicodeError:
         yield source.name, Problem("", "The rest does not fit the file's encoding. Save the file as UTF-8.")
     except _DAMAGE as error:
+        _raise_if_disk_full(error)
         yield source.name, Problem("", f"The file is damaged or cut short ({error}). Get a whole copy.")
+
+
+def _raise_if_disk_full(error: Exception) -> None:
+    """That is no fault of the file: the import must stop, and go on when there is room."""
+    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+        raise error
 
 
 def _members(source: Source, allowance: _Allowance) -> Iterable[tuple[str, str, Any]] | None:
@@ -183,9 +193,6 @@ def _members(source: Source, allowance: _Allowance) -> Iterable[tuple[str, str, 
     if head[257:262] == b"ustar":
         return _named(source, _tar_members(source), allowance)
     return None
-
-
-_ZIPPED_DOCUMENTS = {".xlsx", ".xlsm", ".docx", ".ods", ".odt", ".pptx", ".numbers"}
 
 
 def _named(

@@ -37,4 +37,4 @@ class Fingerprint(NamedTuple):
 
 def digest(text: str) -> str:
     """The same for texts that differ only in white space."""
-    return hashlib.sha256(b" ".join(text.encode().split())).hexdigest()[:32]
+    return hashlib.sha256(text.encode().translate(None, b" \t\n")).hexdigest()[:32]

@@ -70,6 +70,8 @@ def read_records(
             item = row if isinstance(row, Problem) else Row(row.place, build(row.value))
         except Unreadable as error:
             item = Problem(row.place or "line 1", str(error))
+        except RecursionError:
+            item = Problem(row.place, "Its JSON is nested too deeply.")
         good, bad = (good, bad + 1) if isinstance(item, Problem) else (good + 1, bad)
         yield item
         if not good and bad == limits.REFUSALS_BEFORE_GIVING_UP:

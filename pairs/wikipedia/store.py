@@ -2,23 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from datetime import timedelta
-from functools import partial
+from pkgutil import resolve_name
 from typing import TypeVar
 
 from django.conf import settings
-from django.db import connection, transaction
-from django.utils import timezone
+from django.db import connection
 
-from pairs.models import WikiLookup, WikiPage
-from pairs.readers.records import Unreadable
-from pairs.readers.report import Report
-from pairs.wikipedia.client import TITLES_PER_REQUEST, Client, Listing, WikipediaUnavailable, is_valid_title
-from pairs.wikipedia.entries import Entry, Kind, name_key
-from pairs.wikipedia.saving import WikiBatch
-from pairs.wikipedia.turns import take_turn
-from studies.errors import Unavailable
+from pairs.models import WikiPage
+from pairs.wikipedia.entries import Kind, name_key
 
 __all__ = ["Kind", "fetch_missing", "live_is_on", "name_key", "pages", "senses_for", "titles_for"]
 
@@ -26,8 +17,6 @@ T = TypeVar("T")
 Names = dict[str, list[tuple[Kind, str, bool]]]  # by key: how, which title, and whether its page is stored
 
 MOST_REDIRECTS = 3
-LIVE_SENSES = 4  # Each costs a request.
-ASK_AGAIN_AFTER = timedelta(days=30)
 _NAMES = """
     SELECT name.key, name.kind, name.title,
         EXISTS (SELECT 1 FROM pairs_wikipage page WHERE page.title = name.title)
@@ -68,7 +57,7 @@ def _load(keys: set[str]) -> Names:
     """In SQL, as a build asks for hundreds of names an article and the ORM prepares each one slowly."""
     found: Names = defaultdict(list)
     with connection.cursor() as cursor:
-        for some in _chunks(sorted(keys), 5000):
+        for some in chunks(sorted(keys), 5000):
             cursor.execute(_NAMES.format(", ".join(["%s"] * len(some))), some)
             for key, kind, title, stored in cursor.fetchall():
                 found[key].append((Kind(kind), title, stored))
@@ -87,7 +76,7 @@ def _follow(key: str, known: Names, so_far: Kind = Kind.TITLE, steps: int = 0) -
 
 
 def pages(titles: Iterable[str]) -> Iterator[WikiPage]:
-    for some in _chunks(sorted(set(titles)), 200):
+    for some in chunks(sorted(set(titles)), 200):
         yield from WikiPage.objects.filter(title__in=some).order_by("title")
 
 
@@ -104,53 +93,8 @@ def fetch_missing(
     """
     if not live_is_on():
         return 0
-    wanted = _unanswered(names)
-    done, report = 0, Report()
-    turn = partial(take_turn, lambda: progress(done, len(wanted)))
-    client = Client(settings.WIKIPEDIA_API, settings.WIKIPEDIA_CONTACT, turn)
-    try:
-        for some in _chunks(wanted, TITLES_PER_REQUEST):
-            listings = client.resolve(some)
-            for name in some:
-                if name in listings:
-                    _fetch(client, name, listings[name], report)
-                WikiLookup(name=name, asked_at=timezone.now()).save()
-                done += 1
-                progress(done, len(wanted))
-    except WikipediaUnavailable as error:
-        raise Unavailable(str(error)) from None
-    finally:
-        client.session.close()
-    return report.added
+    return int(resolve_name("pairs.wikipedia.live:fetch")(names, progress))  # loads the HTTP client
 
 
-def _unanswered(names: Iterable[str]) -> list[str]:
-    wanted = set(filter(is_valid_title, names))
-    wanted -= {name for name, senses in senses_for(wanted).items() if min(senses.values()) <= Kind.REDIRECT}
-    recent = WikiLookup.objects.filter(asked_at__gt=timezone.now() - ASK_AGAIN_AFTER)
-    for some in _chunks(sorted(wanted), 5000):
-        wanted.difference_update(recent.filter(name__in=some).values_list("name", flat=True))
-    return sorted(wanted)
-
-
-def _fetch(client: Client, name: str, listing: Listing, report: Report) -> None:
-    titles = client.main_senses(listing.title, LIVE_SENSES) if listing.is_disambiguation else [listing.title]
-    for title in titles:
-        if not WikiPage.objects.filter(title=title).exists() and (page := client.page(title)):
-            _store(page, report)
-    if listing.is_disambiguation:
-        _store(Entry(listing.title, senses=titles), report)
-    if name_key(name) != name_key(listing.title):
-        _store(Entry(name, redirect=listing.title), report)
-
-
-def _store(entry: Entry, report: Report) -> None:
-    batch = WikiBatch([entry], report)
-    with suppress(Unreadable):  # A page that is all tables is no use for passages.
-        batch.add(entry)
-    with transaction.atomic():
-        batch.save()
-
-
-def _chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))

@@ -5,8 +5,10 @@ import re
 
 import mwparserfromhell
 from mwparserfromhell import nodes
+from mwparserfromhell.parser import ParserError
 from mwparserfromhell.wikicode import Wikicode
 
+from pairs.readers.records import Unreadable
 from pairs.wikipedia import templates
 from pairs.wikipedia.entries import LONGEST_TITLE
 from pairs.wikipedia.sections import page_text
@@ -28,14 +30,17 @@ _DISAMBIGUATION = re.compile(
 _LISTED_LINK = re.compile(r"^[*#][^\[\n]{0,80}\[\[([^\[\]|#\n]+)", re.MULTILINE)
 _PRIMARY_LINK = re.compile(r"'''\[\[([^\[\]|#\n]+)")
 _SEE_ALSO = re.compile(r"^=+ *See also *=+", re.MULTILINE)
-_SPACING = re.compile(r" +(?=[ ,.;)](?!\d))")
+_SPACING = re.compile(r"(?<! ) ++(?=[,.;)](?!\d))| (?= )")
 
 
 def to_text(markup: str) -> str:
     """A page in its stored form. What is never prose goes before parsing, which is the slow step."""
     markup = _END_MATTER.split(markup, 1)[0]
     markup = _EMPHASIS.sub("", _without_tables(_without_notes(markup)))
-    prose = _render(mwparserfromhell.parse(markup, skip_style_tags=True))
+    try:
+        prose = _render(mwparserfromhell.parse(markup, skip_style_tags=True))
+    except (ParserError, RecursionError):
+        raise Unreadable("Its markup cannot be parsed.") from None
     return page_text(_SPACING.sub("", prose.replace("\xa0", " ")), guess_headings=False)
 
 

@@ -182,8 +182,8 @@ def test_a_saved_page_loses_its_furniture(tmp_path):
 def test_a_feed_gives_each_entry_its_fullest_text(tmp_path):
     feed = """<?xml version="1.0"?><feed xmlns="http://www.w3.org/2005/Atom"><title>Post</title>
         <rights>CC0</rights><entry><title>A &amp; B</title><updated>2024-03-15T10:00:00Z</updated>
-        <summary>Short.</summary><content type="html">&lt;p&gt;One
-        line.&lt;/p&gt;&lt;p&gt;Two.&lt;/p&gt;&lt;a&gt;Continue reading...&lt;/a&gt;</content></entry></feed>"""
+        <summary>Short.</summary><content type="html"><![CDATA[<p>One
+        line.</p><p>Two.</p><a>Continue reading...</a>]]></content></entry></feed>"""
     [story], _ = read(write(tmp_path, "a.xml", feed))
     assert (story.title, story.text, story.date) == ("A & B", "One line.\n\nTwo.", "2024-03-15")
     assert (story.source, story.licence) == ("Post", "CC0")
@@ -198,6 +198,7 @@ BAD = {
     "a.parquet": (b"PAR1 no", "not a readable Parquet"),
     "a.json": ('[\n\n{"text": "A"},\n{"text" "B"}]', "line 4, column 9"),
     "deep.json": ("[" * 200_000, "nested too deeply"),
+    "deep.jsonl": ('{"text": ' + "[" * 1010 + "]" * 1010 + "}", "nested too deeply"),
     "number.jsonl": ('{"text": 12}', "not text"),
     "cut.jsonl.gz": (gzip.compress(jsonl(A).encode())[:-12], "cut short"),
     "cut.zip": (zipped({"a.txt": STORY})[:-30], "damaged"),

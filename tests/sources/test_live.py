@@ -19,7 +19,7 @@ from tests.cast import at_once
 from tests.sources.helpers import local_server
 
 ARTICLES = {
-    "Ada Quill": "Ada Quill is an engineer.\n\n\n=== Life ===\nShe was born in Cork.\n\n== References ==\nA book.",
+    "Ada Quill": "Ada Quill is an engineer.\n\n=== Life ===\nShe was born in Cork.\n== Notes ==\nA book.",
     "Tarn (river)": "The Tarn is a long river.",
     "Tarn (film)": "Tarn is a film.",
     "France": "France is a country.",

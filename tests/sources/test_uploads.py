@@ -158,8 +158,8 @@ def test_only_articles_in_no_pair_are_removed(admin, study, tmp_path):
     assert Article.objects.get().text == "One."
 
 
-def test_an_owner_uploads_in_the_browser_and_reads_the_report(open_page, owner, settings, tmp_path):
-    settings.UPLOAD_LIMIT_MB = 1
+def test_an_owner_uploads_in_the_browser_and_reads_the_report(open_page, owner, monkeypatch, tmp_path):
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", limits.MB)
     page = open_page(owner, SOURCES)
     chooser = page.get_by_label("Files")
     chooser.set_input_files(write(tmp_path, "big.txt", "x" * 2 * limits.MB))

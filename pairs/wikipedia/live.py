@@ -1,0 +1,72 @@
+"""Filling the store from the live API."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from pairs.models import WikiLookup, WikiPage
+from pairs.readers.records import Unreadable
+from pairs.readers.report import Report
+from pairs.wikipedia.client import TITLES_PER_REQUEST, Client, Listing, WikipediaUnavailable, is_valid_title
+from pairs.wikipedia.entries import Entry, Kind, name_key
+from pairs.wikipedia.saving import WikiBatch
+from pairs.wikipedia.store import chunks, senses_for
+from pairs.wikipedia.turns import take_turn
+from studies.errors import Unavailable
+
+LIVE_SENSES = 4  # Each costs a request.
+ASK_AGAIN_AFTER = timedelta(days=30)
+
+
+def fetch(names: Iterable[str], progress: Callable[[int, int], None]) -> int:
+    wanted = _unanswered(names)
+    done, report = 0, Report()
+    turn = partial(take_turn, lambda: progress(done, len(wanted)))
+    client = Client(settings.WIKIPEDIA_API, settings.WIKIPEDIA_CONTACT, turn)
+    try:
+        for some in chunks(wanted, TITLES_PER_REQUEST):
+            listings = client.resolve(some)
+            for name in some:
+                if name in listings:
+                    _fetch(client, name, listings[name], report)
+                WikiLookup(name=name, asked_at=timezone.now()).save()
+                done += 1
+                progress(done, len(wanted))
+    except WikipediaUnavailable as error:
+        raise Unavailable(str(error)) from None
+    finally:
+        client.session.close()
+    return report.added
+
+
+def _unanswered(names: Iterable[str]) -> list[str]:
+    wanted = set(filter(is_valid_title, names))
+    wanted -= {name for name, senses in senses_for(wanted).items() if min(senses.values()) <= Kind.REDIRECT}
+    recent = WikiLookup.objects.filter(asked_at__gt=timezone.now() - ASK_AGAIN_AFTER)
+    for some in chunks(sorted(wanted), 5000):
+        wanted.difference_update(recent.filter(name__in=some).values_list("name", flat=True))
+    return sorted(wanted)
+
+
+def _fetch(client: Client, name: str, listing: Listing, report: Report) -> None:
+    titles = client.main_senses(listing.title, LIVE_SENSES) if listing.is_disambiguation else [listing.title]
+    for title in titles:
+        if not WikiPage.objects.filter(title=title).exists() and (page := client.page(title)):
+            _store(page, report)
+    if listing.is_disambiguation:
+        _store(Entry(listing.title, senses=titles), report)
+    if name_key(name) != name_key(listing.title):
+        _store(Entry(name, redirect=listing.title), report)
+
+
+def _store(entry: Entry, report: Report) -> None:
+    batch = WikiBatch([entry], report)
+    with suppress(Unreadable):  # A page that is all tables is no use for passages.
+        batch.add(entry)
+    with transaction.atomic():
+        batch.save()

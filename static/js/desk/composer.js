@@ -14,6 +14,7 @@ const BLANK = { text: "", answer: null, evidence: [], inference_type: "referenti
 const otherSide = ({ side }) => (side === "news" ? "wiki" : "news");
 
 let view, place, marks, key, pasted;
+let toggled = false; // whether the last click on a sentence changed the marks
 
 const ownSentence = () => marks.now.answer && view.sentenceAt(marks.now.answer);
 const chosenEvidence = () => marks.now.evidence.filter((span) => !sameSpan(span, ownSentence()));
@@ -49,16 +50,16 @@ export function load(draft) {
   $("question").value = text;
   $("inference").value = inference_type;
   marks = new Marks({ answer, evidence }, changed);
+  view.tool = "answer";
   draw();
 }
 
 export function showWritten(written) {
-  const item = ({ text, expression, own }) =>
-    el("li", {}, text, " ", own && el("span", { class: "badge success" }, "Yours"), expression && el("small", {}, "Used: ", el("q", {}, expression)));
+  const yours = () => el("span", { class: "badge success" }, "Yours");
+  const used = (expression) => el("small", {}, "Expression: ", el("q", {}, expression));
+  const item = ({ text, expression, own }) => el("li", {}, text, " ", own && yours(), expression && used(expression));
   fill($("asked"), written.map(item));
 }
-
-let toggled = false;
 
 function onSelect(answer, { afterClick }) {
   marks.set({ answer }, afterClick && toggled);

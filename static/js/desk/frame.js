@@ -16,12 +16,13 @@ export function say(message, tone = "", ...actions) {
   if (!["warning", "error"].includes(tone)) fading = setTimeout(() => fill($("status")), FADE_MS);
 }
 
-export function sayFailure(error, retry) {
-  const safe = `${error.message} Your work is kept in this browser.`;
+export function sayFailure({ status, message }, retry) {
+  const refused = status >= 400 && status < 500 && status !== 401;
+  const sentence = refused ? message : `${message} Your work is kept in this browser.`;
   const signIn = `/sign-in/?next=${encodeURIComponent(location.pathname + location.search)}`;
-  if (error.status === 401) say(safe, "error", el("a", { class: "button", href: signIn }, "Sign in again"));
-  else if (error.status >= 400 && error.status < 500) say(error.message, "error");
-  else say(safe, "error", retry && button("Try again", retry));
+  const remedy = status === 401 ? el("a", { class: "button", href: signIn }, "Sign in again") : button("Try again", retry);
+  if ($("work").hidden) showWaiting("The next task did not load", sentence, remedy);
+  else say(sentence, "error", !refused && remedy);
 }
 
 export const isBusy = () => busy;
@@ -81,4 +82,5 @@ document.addEventListener("keydown", (event) => {
 });
 $("show-help").onclick = shortcuts["?"];
 // On a phone the dock lies over the passages, and scrolling to a word must clear it.
-new ResizeObserver(() => document.documentElement.style.setProperty("--dock", `${$("dock").offsetHeight}px`)).observe($("dock"));
+const measureDock = () => document.documentElement.style.setProperty("--dock", `${$("dock").offsetHeight}px`);
+new ResizeObserver(measureDock).observe($("dock"));

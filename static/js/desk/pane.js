@@ -14,6 +14,17 @@ function heading({ side, title, section, source, date, licence, url }) {
   );
 }
 
+/** The nodes that cover `whole`: one for each of the parts within it, and others for the gaps between them. */
+function tile(whole, parts, drawPart, drawGap) {
+  let at = whole.start;
+  const nodes = [];
+  for (const part of parts.filter((part) => overlap(part, whole))) {
+    nodes.push(drawGap(at, part.start), drawPart(part));
+    at = part.end;
+  }
+  return [...nodes, drawGap(at, whole.end)].flat();
+}
+
 /** One passage on the screen. Its element holds the passage's text and no other; labels are drawn by CSS. */
 export class Pane {
   #layers = {};
@@ -40,13 +51,12 @@ export class Pane {
     }
     if (JSON.stringify(this.#layers) === before) return;
     const marks = Object.entries(this.#layers).flatMap(([name, spans]) => spans.map((span) => ({ name, ...span })));
-    const runs = [];
-    let at = 0;
-    for (const { start, end } of this.text.sentences) {
-      runs.push(...this.#pieces(at, start, marks), el("span", { class: "sentence" }, this.#pieces(start, end, marks)));
-      at = end;
-    }
-    fill(this.body, runs, this.#pieces(at, this.text.letters.length, marks));
+    const { lines, sentences, letters } = this.text;
+    const pieces = (start, end) => this.#pieces(start, end, marks);
+    const sentence = ({ start, end }) => el("span", { class: "sentence" }, pieces(start, end));
+    const paragraph = (line) => el("p", {}, tile(line, sentences, sentence, pieces));
+    const lineEnds = (start, end) => el("span", { hidden: true }, this.text.cut({ start, end }));
+    fill(this.body, tile(this.text.span(0, letters.length), lines, paragraph, lineEnds));
   }
 
   #pieces(start, end, marks) {

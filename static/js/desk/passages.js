@@ -106,7 +106,7 @@ export class Passages {
   }
 
   #click(pane, event) {
-    if (this.#dragged || event.target === pane.body || !pane.text.words.length) return;
+    if (this.#dragged || !event.target.matches("span") || !pane.text.words.length) return;
     const word = pane.wordAt(event.clientX, event.clientY);
     if (this.#touched) return this.#tool === "answer" ? this.#tap(word) : this.#markSentence(word);
     const afterClick = this.#clickedSentence && event.detail === 2;

@@ -33,21 +33,24 @@ setInterval(async () => {
   }
 }, RENEW_MS);
 
-/** The next task. With none, say why and give null; `again` is how the page asks once more. */
-export async function takeTask(kind, again) {
+export function clearDesk() {
   hold(null);
   clearTimeout(asking);
   showWaiting("Finding your next task…");
+}
+
+/** The next task. With none, say why and give null; `again` is how the page asks once more. */
+export async function takeTask(kind, again) {
   const reply = await request(`/api/studies/${config.study}/next/`, { kind });
   if (reply.id !== null) return reply;
-  const ask = () => attempt(again);
+  const check = () => attempt(again);
   const onward = reply.url
     ? el("a", { class: "button primary", href: reply.url }, "Continue")
-    : button("Check again", ask, { class: "primary" });
+    : button("Check again", check, { class: "primary" });
   const myWork = el("a", { class: "button", href: `/studies/${config.study}/` }, "My work");
   showWaiting(reply.url ? "Your next step" : `Nothing to ${kind} just now`, reply.message, onward, myWork);
   // A hidden tab takes no task: nobody would be there to do it.
-  if (reply.retry_in) asking = setTimeout(() => document.hidden || ask(), Math.min(reply.retry_in, 3600) * 1000);
+  if (reply.retry_in) asking = setTimeout(() => document.hidden || check(), Math.min(reply.retry_in, 3600) * 1000);
   return null;
 }
 

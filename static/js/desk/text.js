@@ -17,7 +17,7 @@ export const overlap = (a, b) => a.side === b.side && a.start < b.end && b.start
 export const sameSpan = (a, b) => a?.side === b?.side && a?.start === b?.start && a?.end === b?.end;
 export const join = (a, b) => ({ side: a.side, start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) });
 
-/** A passage's text, with its words and sentences as spans. */
+/** A passage's text, with its words, sentences and lines as spans. */
 export class Text {
   #points = [];
 
@@ -28,6 +28,7 @@ export class Text {
     this.letters.forEach((letter, point) => this.#points.push(...Array(letter.length).fill(point)));
     this.#points.push(this.letters.length);
     this.words = this.#matches(WORD);
+    this.lines = this.#matches(/[^\n]+/g);
     this.sentences = sentences.map(([start, end]) => this.span(start, end));
   }
 

@@ -5,7 +5,7 @@ import { Marks, chip, fillChips, hint, showPassages } from "./board.js";
 import { $, el, fill } from "./dom.js";
 import { keep, kept } from "./drafts.js";
 import { addShortcuts, attempt, say, showPart, thenDo } from "./frame.js";
-import { begin, hold, skipTask, takeTask } from "./tasks.js";
+import { begin, clearDesk, hold, skipTask, takeTask } from "./tasks.js";
 
 const form = $("dock");
 const fields = form.elements;
@@ -82,17 +82,21 @@ function open(reply) {
 }
 
 async function nextTask() {
+  clearDesk();
   const taken = await takeTask("validate", nextTask);
   task = null;
   if (taken) open(taken);
 }
 
-// For each stage: what is still missing, and the route and body that lock it.
+const verdict = () => fields.verdict.value;
+
+// For each stage: what it may still lack (the test, what to say, where to go), and the entry that locks it.
 const STAGES = {
   single: {
-    missing: () =>
-      (!marks.now.answer && "Mark your best answer in the passage.") ||
-      (!fields.confidence.value && "Say whether you are sure or it is a guess."),
+    lacks: () => [
+      [!marks.now.answer, "Mark your best answer in the passage."],
+      [!fields.confidence.value, "Say whether you are sure or it is a guess.", fields.confidence[0]],
+    ],
     entry: () => ({
       answer: marks.now.answer,
       confidence: fields.confidence.value,
@@ -101,25 +105,31 @@ const STAGES = {
     }),
   },
   both: {
-    missing: () => !marks.now.answer && !fields.no_answer.checked && "Mark your answer, or say that there is none.",
+    lacks: () => [[!marks.now.answer && !fields.no_answer.checked, "Mark your answer, or say that there is none."]],
     entry: () => ({ answer: fields.no_answer.checked ? null : marks.now.answer }),
   },
   verdict: {
-    missing: () =>
-      (!question.single_matches && !fields.same_meaning.value && "Say whether your first answer meant the same.") ||
-      (!fields.verdict.value && "Choose accept, return or reject.") ||
-      (fields.verdict.value === "return" && !fields.comment.value.trim() && "Tell the writer what to change.") ||
-      (fields.verdict.value === "reject" && !fields.reason.value && "Choose a reason for rejecting it."),
+    lacks: () => [
+      [
+        !question.single_matches && !fields.same_meaning.value,
+        "Say whether your first answer meant the same.",
+        fields.same_meaning[0],
+      ],
+      [!verdict(), "Choose accept, return or reject.", fields.verdict[0]],
+      [verdict() === "return" && !fields.comment.value.trim(), "Tell the writer what to change.", fields.comment],
+      [verdict() === "reject" && !fields.reason.value, "Choose a reason for rejecting it.", fields.reason],
+    ],
     entry: () => ({
-      verdict: fields.verdict.value,
+      verdict: verdict(),
       same_meaning: fields.same_meaning.value === "yes",
-      ...(fields.verdict.value !== "accept" && { reason: fields.reason.value || undefined, comment: fields.comment.value }),
+      ...(verdict() !== "accept" && { reason: fields.reason.value || undefined, comment: fields.comment.value }),
     }),
   },
 };
 
 async function send() {
-  const missing = STAGES[task.stage].missing();
+  const [, missing, field] = STAGES[task.stage].lacks().find(([lacking]) => lacking) ?? [];
+  field?.focus();
   if (missing) return say(missing, "warning");
   const entries = [{ question: question.id, ...STAGES[task.stage].entry() }];
   const [route, body] =

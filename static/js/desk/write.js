@@ -1,9 +1,9 @@
 import { request } from "./api.js";
 import { changed, currentDraft, load, openPair, showWritten } from "./composer.js";
-import { $, fill } from "./dom.js";
+import { $, el, fill } from "./dom.js";
 import { keep, kept, newKey } from "./drafts.js";
 import { ask, attempt, say, thenDo } from "./frame.js";
-import { begin, hold, skipTask, takeTask } from "./tasks.js";
+import { begin, clearDesk, hold, skipTask, takeTask } from "./tasks.js";
 import { sameSpan } from "./text.js";
 
 const NOT_HELD = {
@@ -28,7 +28,7 @@ function unsent(draft, { written }) {
 
 function drawProgress() {
   const saved = ownQuestions().length;
-  fill($("progress"), `${saved} of up to ${task.most_questions} saved`);
+  fill($("progress"), `${saved} saved`, el("span", {}, `, of up to ${task.most_questions}`));
   $("skip").hidden = saved > 0 || task.state !== "leased";
   $("finish").hidden = !$("skip").hidden;
   showWritten(task.written);
@@ -67,6 +67,7 @@ async function reopenDraft() {
 }
 
 async function nextPair() {
+  clearDesk();
   if (await reopenDraft()) return;
   const taken = await takeTask("write", nextPair);
   if (!taken) return;

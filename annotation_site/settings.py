@@ -148,8 +148,11 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "ParallelQA",
     "VERSION": "1",
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "DESCRIPTION": "Send `Authorization: Token TOKEN`, or be signed in. A span is half-open, in code points.",
+    "SCHEMA_PATH_PREFIX": "/api/",
+    "COMPONENT_SPLIT_REQUEST": True,
+    # Choices stay beside their fields, as many different sets are called `state`, `kind` or `reason`.
+    "POSTPROCESSING_HOOKS": ["studies.api.schema.add_refusals"],
 }
 
 # Jobs

@@ -6,7 +6,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from studies.audit import record
-from studies.errors import Conflict
+from studies.errors import Conflict, Forbidden
+from studies.links import may_recover
 from studies.models import Member, Role, Study, User
 
 
@@ -57,3 +58,11 @@ def allow_another_attempt(member: Member, actor: User) -> None:
     member.test_failures = min(member.test_failures, member.study.qualification_attempts - 1)
     member.save(update_fields=["test_failures"])
     record(member.study, actor, "test attempt granted", member.pseudonym)
+
+
+def revoke_tokens(member: Member, actor: User) -> None:
+    """A token opens all of its holder's studies, so this needs the same right as a reset link."""
+    if member.user is None or not may_recover(actor, member.user):
+        raise Forbidden("This account's tokens also serve outside your studies. Take its roles away instead.")
+    member.user.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
+    record(member.study, actor, "tokens revoked", member.pseudonym)

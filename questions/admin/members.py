@@ -59,6 +59,7 @@ def _page(request: HttpRequest, member: Member, link: str = "") -> HttpResponse:
         "form": RolesForm(initial={"roles": member.roles, "vouched": member.vouched}, label_suffix=""),
         "consents": member.consents.select_related("text").order_by("-pk")[:10],
         "may_recover": member.user and links.may_recover(user_of(request), member.user),
+        "tokens": member.user and member.user.tokens.filter(revoked_at=None).count(),
         "link": link,
         "days": links.LIFETIME.days,
     }
@@ -86,6 +87,14 @@ def member_page(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
 def reset_link(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     member = get_object_or_404(study.members.exclude(user=None), pk=pk)
     return _page(request, member, public_url(request, links.recovery_path(member, user_of(request))))
+
+
+@owner_page("members/<int:pk>/tokens", "study-revoke-tokens")
+@require_POST
+def revoke_tokens(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
+    members.revoke_tokens(get_object_or_404(study.members, pk=pk), user_of(request))
+    messages.success(request, "Their API tokens are revoked.")
+    return redirect("admin:study-member", study.slug, pk)
 
 
 @owner_page("members/<int:pk>/attempt", "study-grant-attempt")

@@ -1,18 +1,12 @@
 """Who the caller is, and the API's own description."""
 
 from django.urls import path
-from drf_spectacular.renderers import (
-    OpenApiJsonRenderer,
-    OpenApiJsonRenderer2,
-    OpenApiYamlRenderer,
-    OpenApiYamlRenderer2,
-)
 from drf_spectacular.utils import extend_schema
-from drf_spectacular.views import SpectacularAPIView
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from studies.api import schema
 from studies.api.base import View
 from studies.models import Member, Role, Study
 
@@ -38,11 +32,8 @@ class Me(View):
         return Response(MeSerializer({"username": self.user.username, "studies": studies}).data)
 
 
-class Schema(SpectacularAPIView):
-    renderer_classes = [OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer, OpenApiYamlRenderer2]
-
-
 urlpatterns = [
     path("me/", Me.as_view(), name="api-me"),
-    path("schema/", Schema.as_view(), name="api-schema"),
+    path("schema/", schema.schema, name="api-schema"),
+    path("docs/", schema.browse, name="api-docs"),
 ]

@@ -1,0 +1,136 @@
+from functools import partial
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from pairs.models import Exposure
+from questions.erasing import erase_member
+from questions.models import Question
+from studies.errors import Conflict, Refused
+from studies.gates import check_gates
+from studies.invitations import accept_invitation, invite, revoke_invitation
+from studies.lifecycle import create_study, open_study, set_state
+from studies.members import set_roles
+from studies.models import Invitation, Member, Study, User
+from studies.texts import publish_text
+from tests import cast
+from tests.crowd.people import PASSWORD, ask_next, browser_of, participant
+from tests.crowd.stand_in import new_ids
+
+
+def join(invitation, name, client=None):
+    form = {"username": name, "password": PASSWORD, "again": PASSWORD}
+    return (client or Client()).post(f"/join/{invitation.secret}/", form)
+
+
+def test_an_invitation_gives_its_roles_as_often_as_it_allows(study, owner):
+    invitation = invite(study, owner.user, ["writer", "validator"], most_uses=2)
+    replies = [join(invitation, name) for name in ("ada", "bo", "cy")]
+    assert replies[0].url == "/studies/pilot/consent/"
+    assert study.members.get(user__username="bo").roles == ["writer", "validator"]
+    assert b"is used up" in replies[2].content
+    assert not User.objects.filter(username="cy").exists()
+
+
+def test_a_revoked_or_expired_invitation_says_so(study, owner):
+    revoked, expired = (invite(study, owner.user, ["writer"]) for _ in range(2))
+    revoke_invitation(revoked, owner.user)
+    Invitation.objects.filter(pk=expired.pk).update(expires_at=timezone.now())
+    assert b"is revoked" in join(revoked, "ada").content
+    assert b"is expired" in join(expired, "ada").content
+
+
+def test_joining_never_takes_an_existing_name_and_joining_twice_uses_one_place(study, owner, writer):
+    invitation = invite(study, owner.user, ["validator"], most_uses=5)
+    assert b"name is taken" in join(invitation, "Owner").content
+    for _ in range(2):
+        join(invitation, "", browser_of(writer))
+    assert Invitation.objects.get().uses == 1
+    assert Member.objects.get(pk=writer.pk).roles == ["writer", "validator"]
+
+
+def test_one_place_goes_to_one_of_many_at_once(transactional_db, study, owner):
+    invitation = invite(study, owner.user, ["writer"])
+
+    def attempt(user):
+        try:
+            return bool(accept_invitation(invitation, user))
+        except Refused:
+            return False
+
+    users = [User.objects.create(username=f"u{number}") for number in range(6)]
+    assert sum(cast.at_once(*(partial(attempt, user) for user in users))) == 1
+
+
+def test_consent_is_asked_before_work_and_again_for_a_new_version(study, owner, pair):
+    member = cast.make_member(study, "ada", "writer", qualified=False)
+    Member.objects.filter(pk=member.pk).update(tutorial_done=True, test_passed=True)
+    client = browser_of(member)
+    answer = partial(client.post, "/studies/pilot/consent/")
+    assert ask_next(client)["reason"] == "consent_needed"
+    answer({"answer": "yes", "version": 1})
+    assert ask_next(client)["id"]
+    publish_text(study, "consent", "New terms.", owner.user)
+    answer({"answer": "yes", "version": 1})
+    assert ask_next(client)["reason"] == "consent_needed"
+    answer({"answer": "yes", "version": 2})
+    answer({"answer": "no"})
+    assert ask_next(client)["reason"] == "consent_needed"
+    answers = member.consents.order_by("pk").values_list("text__version", "given")
+    assert list(answers) == [(1, True), (2, True), (2, False)]
+
+
+def test_saving_the_consent_text_unchanged_asks_nobody_again(study, owner):
+    client, address = browser_of(owner), reverse("admin:study-text", args=["pilot", "consent"])
+    body = client.get(address).context["form"].initial["body"]
+    assert all(word in body for word in ("pasted", "fast", "repeat one pattern"))
+    client.post(address, {"body": body.replace("\n", "\r\n")})
+    assert Study.objects.get().consent_version == 1
+
+
+def test_a_creator_can_do_everything_but_launch_without_pairs(owner):
+    study = Study(name="New", slug="new")
+    create_study(study, owner.user)
+    with pytest.raises(Refused, match="No pair is ready"):
+        set_state(study, "open", owner.user)
+    cast.make_pair(study)
+    set_state(study, "open", owner.user)
+    creator = study.members.get()
+    assert (len(creator.roles), check_gates(creator)) == (4, None)
+    with pytest.raises(Conflict):
+        set_state(study, "draft", owner.user)
+
+
+def test_a_study_keeps_an_owner_and_one_who_leaves_cannot_come_back_by_a_link(study, owner):
+    with pytest.raises(Conflict, match="needs an owner"):
+        set_roles(owner, ["writer"], owner.user, vouched=True)
+    second = cast.make_member(study, "second", "owner")
+    kept = invite(study, second.user, ["owner"])
+    set_roles(second, [], owner.user, vouched=False)
+    assert join(kept, "", browser_of(second)).status_code == 404
+    assert study.audit_entries.filter(action="roles changed", detail=f"{second.pseudonym}: none").exists()
+
+
+@pytest.mark.parametrize(("choice", "left"), [("keep", 1), ("remove", 0)])
+def test_erasing_leaves_no_identifier_in_the_database(owner, recruitment, choice, left, dump):
+    ids = new_ids()
+    member, client = participant(recruitment, ids=ids)
+    cast.write(member)
+    traces = [ids["PROLIFIC_PID"], ids["SESSION_ID"], member.user.username]
+    assert all(trace in dump() for trace in traces)
+    browser_of(owner).post(reverse("admin:study-erase", args=["pilot", member.pk]), {"questions": choice})
+    assert not any(trace in dump() for trace in traces)
+    assert Question.objects.count() == left
+    assert not Exposure.objects.filter(user_id=member.user_id).exists()
+    assert client.get("/api/me/").status_code == 401
+
+
+def test_erasing_in_one_study_keeps_the_account_for_another(study, owner):
+    invitation = invite(study, owner.user, ["writer"], note="For Ada Quill")
+    join(invitation, "ada")
+    cast.make_member(open_study("other")[0], "ada", "writer")
+    erase_member(study.members.get(user__username="ada"), owner.user, remove_questions=False)
+    assert [member.study.slug for member in User.objects.get(username="ada").memberships.all()] == ["other"]
+    assert Invitation.objects.get().note == ""

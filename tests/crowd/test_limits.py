@@ -66,6 +66,7 @@ def test_a_public_url_makes_the_deployment_check_clean(tmp_path):
         "PARALLELQA_PUBLIC_URL": "https://qa.example.org",
         "DJANGO_SETTINGS_MODULE": "annotation_site.settings",
     }
+    del environment["DJANGO_ALLOW_ASYNC_UNSAFE"]
     command = [sys.executable, "-m", "django", "check", "--deploy", "--fail-level", "WARNING"]
     check = subprocess.run(command, cwd=needs.ROOT, env=environment, capture_output=True, text=True)
     assert "no issues (0 silenced)" in check.stdout, check.stderr

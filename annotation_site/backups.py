@@ -79,7 +79,7 @@ def _replace_tables(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) ->
 def _snapshot(path: Path) -> None:
     if connection.vendor == "sqlite":
         connection.ensure_connection()
-        with closing(sqlite3.connect(path)) as copy:
+        with connection.wrap_database_errors, closing(sqlite3.connect(path)) as copy:
             connection.connection.backup(copy)
             copy.execute("PRAGMA journal_mode=DELETE")
         return

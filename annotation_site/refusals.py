@@ -5,7 +5,8 @@ import logging
 from collections.abc import Iterator
 from typing import Any
 
-from django.core.exceptions import RequestDataTooBig
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -14,7 +15,8 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from studies.errors import NotFound, Refused, TooLarge, Unavailable
+from pairs.importing.uploads import refuse_oversized
+from studies.errors import Forbidden, NotFound, Refused, TooLarge, Unavailable
 
 log = logging.getLogger("parallelqa.web")
 
@@ -35,6 +37,8 @@ def _as_refusal(error: Exception) -> Refused | None:
         return error
     if isinstance(error, RequestDataTooBig):
         return TooLarge("The request is larger than 2.5 MB. Send files as uploads.")
+    if isinstance(error, TooManyFilesSent):
+        return TooLarge("An upload takes up to 100 files. Send more as one zip or tar archive.")
     if _is_disk_full(error):
         log.error("The disk is full.")
         return Unavailable("The server's disk is full, so this was not saved. Tell the owner.", "disk_full")
@@ -53,7 +57,24 @@ def _reply(request: HttpRequest, refusal: Refused) -> HttpResponse:
     return HttpResponse(page, status=refusal.status)
 
 
+def _read_form(request: HttpRequest) -> None:
+    """Left to the CSRF check, this would fail out of our reach, and spool any stranger's upload to disk."""
+    size = str(request.META.get("CONTENT_LENGTH", ""))[:18]
+    if size.isdecimal() and int(size) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and request.user.is_anonymous:
+        raise Forbidden("Sign in before you upload a file.")
+    request.POST  # noqa: B018
+
+
 class RefusalMiddleware(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        try:
+            refuse_oversized(request)
+            if request.method == "POST" and not request.path.startswith("/api/"):
+                _read_form(request)
+        except (Refused, RequestDataTooBig, TooManyFilesSent, OSError) as error:
+            return self.process_exception(request, error)
+        return None
+
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         refusal = _as_refusal(exception)
         return _reply(request, refusal) if refusal else None

@@ -19,6 +19,7 @@ from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
+from annotation_site.orphans import die_with
 from studies.errors import Refused
 
 THREADS = 4  # for each web worker, so that a long upload or export holds nobody up
@@ -105,5 +106,6 @@ def serve(listener: socket.socket, workers: int) -> None:
             "loggers": {**settings.LOGGING["loggers"], "gunicorn.error": {"level": "WARNING"}},
         },
         "control_socket_disable": True,
+        "post_fork": lambda arbiter, worker: die_with(worker.ppid),
     }
     _Supervisor(_Application(options)).run()

@@ -40,7 +40,7 @@ def poster(site: stack.Site, session: requests.Session) -> Post:
 def signed_in(site: stack.Site, name: str) -> requests.Session:
     """A browser's login: cookies and a CSRF token, which cost a query more than an API token."""
     session = stack.client()
-    link = site.url + site.run("sign_in_link", name).split()[-1].removeprefix("http://127.0.0.1:8000")
+    link = site.run("sign_in_link", name, "--port", site.port).strip()
     session.get(link).raise_for_status()
     session.post(link, {"csrfmiddlewaretoken": session.cookies["csrftoken"]}, allow_redirects=False)
     session.headers["X-CSRFToken"] = session.cookies["csrftoken"]

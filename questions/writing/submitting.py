@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from pairs.models import Pair, Side, other_side
 from pairs.text import clean_line
@@ -111,7 +112,12 @@ def revise_question(writer: Member, question_id: int, key: str, draft: Draft) ->
     if question.status != Question.Status.RETURNED:
         raise Conflict("Only a question that was returned to you can be revised.")
     columns = check_draft(draft, question.pair)
-    fresh = {"status": Question.Status.SUBMITTED, "status_reason": "", "validation": ""}
+    fresh = {
+        "status": Question.Status.SUBMITTED,
+        "status_reason": "",
+        "validation": "",
+        "queued_at": timezone.now(),
+    }
     replace_wording(question, columns | fresh, writer.user, key)
     Decision.objects.create(
         question=question, revision=question.revision, status=question.status, reason="revised"

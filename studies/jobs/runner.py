@@ -147,9 +147,10 @@ def _execute(run: Run) -> None:
         run.row.update(state=Job.State.DONE, result=result or {}, error="", ended_at=timezone.now())
 
 
-def run_queued() -> None:
-    while job := _claim(Job.objects.all()):
-        log.info("Job %s (%s), attempt %s.", job.pk, job.function, job.attempts)
+def run_queued(jobs: QuerySet[Job] | None = None) -> None:
+    while job := _claim(Job.objects.all() if jobs is None else jobs):
+        if job.parent_id is None:
+            log.info("Job %s (%s), attempt %s.", job.pk, job.function, job.attempts)
         _execute(Run(job))
 
 

@@ -16,6 +16,7 @@ from studies.gates import NoTask, check_gates
 from studies.models import Member
 
 _PASSED = NoTask("qualified", "You are qualified for this study, so there is no test to take.")
+_STILL_LEARNING = {"tutorial_needed", "test_needed", "test_failed"}
 
 
 def obstacle(member: Member, part: str) -> NoTask | None:
@@ -24,7 +25,7 @@ def obstacle(member: Member, part: str) -> NoTask | None:
     if member.is_owner:
         return None
     if part == Part.TUTORIAL:
-        return gate if gate and gate.reason == "consent_needed" else None
+        return None if not gate or gate.reason in _STILL_LEARNING else gate
     return None if gate and gate.reason == "test_needed" else gate or _PASSED
 
 

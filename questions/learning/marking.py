@@ -6,12 +6,12 @@ from typing import Any
 from questions.checks.advice import advise
 from questions.coaching import draft_on
 from questions.models import Exercise
-from questions.scoring import f1
+from questions.scoring import exact_match, f1
 from questions.spans import Span, check_span
+from questions.validating.rules import is_match
 from questions.writing.submitting import LONGEST_QUESTION
 from studies.errors import Refused
 
-MATCHING_F1 = 0.8
 # A first question is not held to the finer points.
 _FAULTS = {"one_passage", "contains_answer"}
 
@@ -38,7 +38,8 @@ def _mark_span(exercise: Exercise, sent: Mapping[str, Any]) -> dict[str, Any]:
     except (KeyError, ValueError):
         raise Refused("Select the answer in a passage first.") from None
     given = check_span(span, exercise.texts, "answer").cut(exercise.texts)
-    return {"given": given, "right": any(f1(given, answer) >= MATCHING_F1 for answer in exercise.answer_list)}
+    right = any(is_match(exact_match(given, answer), f1(given, answer)) for answer in exercise.answer_list)
+    return {"given": given, "right": right}
 
 
 def _mark_question(exercise: Exercise, text: str) -> dict[str, Any]:

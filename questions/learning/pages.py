@@ -14,7 +14,7 @@ from questions.learning.material import TAUGHT_ROLES, roles_to_learn, rotate_exa
 from questions.models import Attempt, Part
 from studies.access import get_member
 from studies.errors import NotFound, Refused
-from studies.gates import check_gates
+from studies.gates import check_gates, work_url
 from studies.models import Member, Role, StudyText, User
 from studies.texts import current_text, render_markdown
 
@@ -27,6 +27,11 @@ def _member(request: HttpRequest, study: str) -> Member:
 
 def _step_url(member: Member, attempt: Attempt, number: int) -> str:
     return reverse("attempt-step", args=[member.study.slug, attempt.pk, number])
+
+
+def _onward(member: Member) -> dict[str, Any]:
+    gate = check_gates(member)
+    return {"gate": gate, "onward": gate.url if gate and gate.url else work_url(member)}
 
 
 @login_required
@@ -45,7 +50,7 @@ def instructions(request: HttpRequest, study: str) -> HttpResponse:
         "body": render_markdown(text.body),
         "examples": rotate_examples(member, turn_number) if role == Role.WRITER else [],
         "next_turn": turn_number + 1,
-        "gate": check_gates(member),
+        **_onward(member),
     }
     return render(request, "learning/instructions.html", context)
 
@@ -63,7 +68,7 @@ def overview(request: HttpRequest, study: str, part: str) -> HttpResponse:
         "member": member,
         "attempt": latest,
         "obstacle": attempts.obstacle(member, part),
-        "gate": check_gates(member),
+        **_onward(member),
         "attempts_left": attempts.attempts_left(member),
         "needed": latest and attempts.needed_score(member, len(latest.steps)),
     }

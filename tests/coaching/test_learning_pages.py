@@ -6,26 +6,14 @@ from playwright.sync_api import expect
 
 from questions.learning.attempts import answer_step, start_attempt
 from tests.coaching.learners import newcomer, response_to
+from tests.desk.browsing import drag, tap_on
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-_WORD_CENTRE = """(word) => {
-    const nodes = document.createTreeWalker(document.querySelector("#passages"), NodeFilter.SHOW_TEXT);
-    for (let node; (node = nodes.nextNode()); ) {
-        const at = node.data.indexOf(word);
-        if (at < 0) continue;
-        const range = new Range();
-        range.setStart(node, at);
-        range.setEnd(node, at + word.length);
-        const box = range.getClientRects()[0];
-        return [box.x + box.width / 2, box.y + box.height / 2];
-    }
-}"""
 
 
 def assert_accessible(page):
     faults = Axe().run(page).response["violations"]
-    assert [fault["id"] for fault in faults if fault["impact"] in ("serious", "critical")] == []
+    assert [fault for fault in faults if fault["impact"] in ("serious", "critical")] == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -46,7 +34,13 @@ def at_marking_step(study, open_page, **options):
 def test_a_newcomer_goes_from_the_instructions_through_the_tutorial_and_test(study, open_page):
     member = newcomer(study, "writer")
     study.exercises.create(
-        part="test", role="writer", prompt="Pick.", news="Text.", choices="One\nTwo", right=2, explanation="So."
+        part="test",
+        role="writer",
+        prompt="Pick.",
+        news="Text.",
+        choices="One\nTwo",
+        right=2,
+        explanation="So.",
     )
     page = open_page(member, "/studies/pilot/instructions/")
     shown = page.locator(".example h3").all_inner_texts()
@@ -59,14 +53,9 @@ def test_a_newcomer_goes_from_the_instructions_through_the_tutorial_and_test(stu
     check(page, "Not quite")
     page.get_by_role("link", name="Next").click()
 
-    check_without_marking = page.get_by_role("button", name="Check my answer")
-    check_without_marking.click()
+    page.get_by_role("button", name="Check my answer").click()
     expect(page.get_by_role("alert")).to_contain_text("Select the answer")
-    page.locator(".pane").first.wait_for()
-    page.mouse.move(*page.evaluate(_WORD_CENTRE, "open"))
-    page.mouse.down()
-    page.mouse.move(*page.evaluate(_WORD_CENTRE, "bookshop"), steps=3)
-    page.mouse.up()
+    drag(page, "news", "open a bookshop")
     check(page, "Right: open a bookshop")
     for choice in ("the news is enough", "rescued four", "In 1998"):
         page.get_by_role("link", name="Next").click()
@@ -86,14 +75,14 @@ def test_a_newcomer_goes_from_the_instructions_through_the_tutorial_and_test(stu
     page.get_by_label("Two").check()
     check(page, "Right")
     page.get_by_role("link", name="Finish").click()
-    expect(page.get_by_role("link", name="Start writing")).to_be_visible()
+    expect(page.get_by_role("link", name="Start work")).to_be_visible()
     assert_accessible(page)
 
 
 def test_an_answer_is_marked_by_touch(study, open_page):
     page = at_marking_step(study, open_page, width=390, has_touch=True)
     for word in ("open", "bookshop"):
-        page.touchscreen.tap(*page.evaluate(_WORD_CENTRE, word))
+        tap_on(page, "news", word)
     assert_accessible(page)
     check(page, "Right: open a bookshop")
 

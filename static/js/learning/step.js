@@ -15,5 +15,5 @@ function onRefuse(message) {
   marked.textContent = message;
 }
 
-const view = new Passages(document.getElementById("passages"), passages, marked ? { onSelect, onRefuse } : {});
+const view = new Passages(document.getElementById("lesson-passages"), passages, marked ? { onSelect, onRefuse } : {});
 view.show({ answer, evidence: [] });

@@ -1,19 +1,23 @@
-"""An export of a live study, the same by command, REST and admin."""
+"""An export of a live study or of a release, the same by command, REST and admin."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
+from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from pairs.exposure import record_passages_seen, record_seen
-from pairs.models import Passage
+from pairs.models import Pair, Passage
 from questions.models import InferenceType, Question
-from releases import formats
+from releases import formats, frozen
+from releases.exposure import record_documents_seen
 from releases.formats.context import ORDERS, Layout
 from releases.formats.records import SIDES, FormatError, PairRecord
 from releases.formats.streams import in_blocks
 from releases.formats.withheld import write_withheld
+from releases.models import Release
 from releases.selection import STATUSES, Selection
 from releases.splits import SPLITS, standing_splits
 from studies import audit
@@ -29,7 +33,6 @@ CHOICES: dict[str, Sequence[str]] = {
     "order": ORDERS,
 }
 _BLOCKS_BEFORE_REPLY = 16
-_DOCUMENTS_AT_ONCE = 5000
 
 
 class Export:
@@ -38,11 +41,12 @@ class Export:
         study: Study,
         format: str,
         *,
+        release: str = "",
         split: str = "",
         status: Sequence[str] = (),
         validation: Sequence[str] = (),
         inference_type: Sequence[str] = (),
-        seed: int = 0,
+        seed: int | None = None,
         order: str = "seeded",
         without_news: bool = False,
     ) -> None:
@@ -57,26 +61,35 @@ class Export:
         self.selection = Selection(
             study, status or Selection.status, validation, inference_type, format == "pairs"
         )
-        self.layout = Layout(study.slug, split or "all", seed, order)
+        self.release = frozen.get_release(study, release) if release else None
+        self.layout = Layout(study.slug, split or "all", seed or 0, order)
+        if self.release:
+            self.layout = replace(frozen.layout_of(self.release, split), order=order)
+            if seed not in (None, self.layout.seed):
+                raise Refused(f"The release {release} was frozen with seed {self.layout.seed}. Leave the seed out.")
         self.pairs = self.questions = 0  # so far
-        self._in_split = self._pairs_in_split() if split else None
+        self._in_split = self._pairs_in_split() if split and not release else None
 
     @property
     def filename(self) -> str:
-        return ".".join(filter(None, [self.study.slug, self.split, formats.FORMATS[self.format].suffix]))
+        return ".".join(filter(None, [self.layout.name, self.split, formats.FORMATS[self.format].suffix]))
 
     @property
     def is_empty(self) -> bool:
         return not self.pairs
 
+    def records(self) -> Iterator[PairRecord]:
+        return self._counted(self._frozen(self.release) if self.release else self._live())
+
     def blocks(self, user: User | None = None) -> Iterator[bytes]:
         """The file, piece by piece. A signed-in `user` is from now on not blind to its passages."""
+        records = self.records()
         if user:
             self._record_seen(user)
         audit.record(self.study, user, "export", self._description())
         if self.without_news:
-            return in_blocks(write_withheld(formats.checked(self._records()), self.layout))
-        return formats.write(self.format, self._records(), self.layout)
+            return in_blocks(write_withheld(formats.checked(records), self.layout))
+        return formats.write(self.format, records, self.layout)
 
     def response(self, user: User) -> StreamingHttpResponse:
         blocks = self.blocks(user)
@@ -93,9 +106,16 @@ class Export:
             _naming_faults(chain(head, blocks)), content_type=content_type, headers=headers
         )
 
-    def _records(self) -> Iterator[PairRecord]:
-        for pk, pair in self.selection.records():
-            if self._in_split is None or pk in self._in_split:
+    def _live(self) -> Iterator[PairRecord]:
+        return (pair for pk, pair in self.selection.records() if self._in_split is None or pk in self._in_split)
+
+    def _frozen(self, release: Release) -> Iterator[PairRecord]:
+        pairs = frozen.frozen_pairs(release, self.split)
+        return (replace(pair, questions=list(filter(self.selection.allows, pair.questions))) for pair in pairs)
+
+    def _counted(self, pairs: Iterator[PairRecord]) -> Iterator[PairRecord]:
+        for pair in pairs:
+            if pair.questions or self.selection.with_bare_pairs:
                 self.pairs += 1
                 self.questions += len(pair.questions)
                 yield pair
@@ -106,25 +126,25 @@ class Export:
 
     def _record_seen(self, user: User) -> None:
         pairs = self.selection.pairs()
-        if self._in_split is None:
+        if self.release:
+            frozen.record_release_seen(user, self.release)
+        elif self._in_split is None:
             for side in SIDES:
                 record_passages_seen(user.pk, Passage.objects.filter(pk__in=pairs.values(side)))
-            return
+        else:
+            self._record_split_seen(user, pairs, self._in_split)
+
+    def _record_split_seen(self, user: User, pairs: QuerySet[Pair], in_split: set[int]) -> None:
         rows = pairs.values_list("pk", "news__document", "wiki__document")
         record_documents_seen(
-            user, [document for pk, *both in rows if pk in self._in_split for document in both]
+            user, [document for pk, *both in rows if pk in in_split for document in both]
         )
 
     def _description(self) -> str:
         chosen = self.selection
-        words = [self.format, self.split, *chosen.status, *chosen.validation, *chosen.inference_type]
+        words = [self.format, self.release and f"release {self.release}", self.split, *chosen.status, *chosen.validation, *chosen.inference_type]
         words += [f"seed {self.layout.seed}", self.layout.order, "without news" * self.without_news]
         return ", ".join(filter(None, words))
-
-
-def record_documents_seen(user: User, documents: Sequence[int]) -> None:
-    for first in range(0, len(documents), _DOCUMENTS_AT_ONCE):
-        record_seen(user.pk, documents[first : first + _DOCUMENTS_AT_ONCE])
 
 
 def _naming_faults(blocks: Iterator[bytes]) -> Iterator[bytes]:

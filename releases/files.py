@@ -1,5 +1,6 @@
 """The JSON files that users bring: pairs, data sets and predictions. Any of them may be compressed."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -63,3 +64,8 @@ def load(given: Input, read: Callable[[list[Any]], T]) -> T:
         return read(documents)
     except FormatError as error:
         raise FormatError(f"{given.name or given.path.name}: {error}") from None
+
+
+def stem(name: str) -> str:
+    """A file's name without its suffixes of format and compression."""
+    return re.sub(r"(\.(jsonl?|gz|bz2|xz|zip))+$", "", name, flags=re.IGNORECASE) or name

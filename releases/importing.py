@@ -1,7 +1,8 @@
 """Add ready-made pairs, and their questions, to a study."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -11,7 +12,9 @@ from django.utils.crypto import salted_hmac
 from pairs.keys import text_digest
 from pairs.models import Pair, Passage
 from pairs.readers.files import Input, read_files
-from pairs.readers.records import Problem, Unreadable
+from pairs.readers.records import Problem, Row, Unreadable
+from pairs.readers.source import Source
+from pairs.importing.batches import Import
 from pairs.readers.report import Report
 from questions.models import InferenceType, Question
 from questions.spans import Span, check_answer
@@ -24,8 +27,7 @@ from studies.errors import Refused
 from studies.jobs.runner import Run
 from studies.models import Study
 
-BATCH_PAIRS = 1000
-BATCH_CHARACTERS = 10_000_000
+JOB = "releases.importing.import_pairs"
 _STATES = [state for state in Pair.State.values if state != Pair.State.CONTROL]
 _PSEUDONYM = re.compile(r"p-[0-9a-f]{10}")
 
@@ -33,43 +35,26 @@ _PSEUDONYM = re.compile(r"p-[0-9a-f]{10}")
 class Line(NamedTuple):
     """A line's rows, checked but not saved."""
 
-    file: str
-    place: str
     pair: Pair
     questions: list[Question]
 
+    def size(self) -> int:
+        return len(self.pair.news.text) + len(self.pair.wiki.text) + 1000 * len(self.questions)
 
-def import_pairs(run: Run, path: str, name: str = "", encoding: str = "") -> dict[str, Any]:
+
+def import_pairs(run: Run, files: list[dict[str, str]], encoding: str = "", upload: str = "") -> dict[str, Any]:
     """A job. A line is saved whole or not at all, and importing a file again adds nothing."""
-    study, given = Study.objects.get(pk=run.job.study_id), Input(settings.MEDIA_ROOT / path, name, encoding)
-    report, size = Report(), given.size()
-    for batch in _batches(_lines(study, given, report)):
-        _save(study, batch, report)
-        run.report(given.bytes_read, size, "Importing pairs")
-    return report.as_dict() | {"lines": report.lines()}
+    study = run.job.study
+    assert study is not None
+    return Import(run, partial(_lines, study), partial(_Batch, study), Line.size).read(files, encoding, upload)
 
 
-def _lines(study: Study, given: Input, report: Report) -> Iterator[Line]:
-    for file, item in read_files(given, json_objects):
-        if isinstance(item, Problem):
-            report.refuse(item._replace(file=file))
-            continue
+def _lines(study: Study, source: Source) -> Iterator[Row | Problem]:
+    for item in json_objects(source):
         try:
-            yield Line(file, item.place, *_rows(study, parse_pair(item.value)))
+            yield item if isinstance(item, Problem) else Row(item.place, _line(study, parse_pair(item.value)))
         except (Refused, Unreadable) as error:
-            report.refuse(Problem(item.place, str(error), file))
-
-
-def _batches(lines: Iterable[Line]) -> Iterator[list[Line]]:
-    batch, characters = [], 0
-    for line in lines:
-        batch.append(line)
-        characters += len(line.pair.news.text) + len(line.pair.wiki.text) + 1000 * len(line.questions)
-        if len(batch) == BATCH_PAIRS or characters > BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
+            yield Problem(item.place, str(error))
 
 
 def _one_of(value: str, choices: list[str], name: str) -> str:
@@ -78,7 +63,7 @@ def _one_of(value: str, choices: list[str], name: str) -> str:
     return value
 
 
-def _rows(study: Study, record: records.PairRecord) -> tuple[Pair, list[Question]]:
+def _line(study: Study, record: records.PairRecord) -> Line:
     pair = Pair(
         study_id=study.pk,
         news=_passage(study, "news", record.news),
@@ -93,7 +78,7 @@ def _rows(study: Study, record: records.PairRecord) -> tuple[Pair, list[Question
             questions.append(_question(study, pair, question))
         except Refused as refusal:
             raise Refused(f"Question {number}: {refusal}") from None
-    return pair, questions
+    return Line(pair, questions)
 
 
 def _passage(study: Study, side: str, record: records.PassageRecord) -> Passage:
@@ -132,45 +117,40 @@ def _pseudonym(study: Study, writer: str) -> str:
     return f"p-{salted_hmac(f'writer {study.pk}', writer, algorithm='sha256').hexdigest()[:10]}"
 
 
-@transaction.atomic
-def _save(study: Study, lines: list[Line], report: Report) -> None:
-    # One batch at a time for each study, so that two imports of one file cannot both find a pair new.
-    Study.objects.select_for_update(no_key=True).filter(pk=study.pk).values("pk").get()
-    lines = _without_taken_ids(study, lines, report)
-    pairs = _save_pairs(study, [line.pair for line in lines], report)
-    questions = []
-    for line, pair in zip(lines, pairs, strict=True):
-        for question in line.questions:
-            question.pair_id = pair.pk
-            questions.append(question)
-    Question.objects.bulk_create(questions)
-    report.notes["Questions added"] += len(questions)
+class _Batch:
+    def __init__(self, study: Study, lines: Sequence[Line], report: Report) -> None:
+        self.study, self.report = study, report
+        self.lines: list[Line] = []
+        stored = study.questions.filter(uid__in=[question.uid for line in lines for question in line.questions])
+        rows = stored.values_list("uid", "pair__news__digest", "pair__wiki__digest", "text")
+        self.holders = {uid: tuple(identity) for uid, *identity in rows}
 
-
-def _without_taken_ids(study: Study, lines: list[Line], report: Report) -> list[Line]:
-    """Drop the questions that are there already, and refuse a line that gives another question's id."""
-    uids = [question.uid for line in lines for question in line.questions]
-    stored = study.questions.filter(uid__in=uids).values_list(
-        "uid", "pair__news__digest", "pair__wiki__digest", "text"
-    )
-    known = {uid: tuple(identity) for uid, *identity in stored}
-    kept = []
-    for line in lines:
-        new, claimed = [], {}
-        for question in line.questions:
-            identity = (line.pair.news.digest, line.pair.wiki.digest, question.text)
-            holder = known.get(question.uid) or claimed.get(question.uid)
+    def add(self, record: Line) -> None:
+        """Leave out the questions that are there already. Refuse a line that uses another question's id."""
+        new: list[Question] = []
+        claimed: dict[str, tuple[str, ...]] = {}
+        for question in record.questions:
+            identity = (record.pair.news.digest, record.pair.wiki.digest, question.text)
+            holder = self.holders.get(question.uid) or claimed.get(question.uid)
             if holder is None:
                 claimed[question.uid] = identity
                 new.append(question)
             elif holder != identity:
-                cause = f"Another question has the id “{question.uid}”. Change the id, or leave it out."
-                report.refuse(Problem(line.place, cause, line.file))
-                break
-        else:
-            known |= claimed
-            kept.append(line._replace(questions=new))
-    return kept
+                raise Unreadable(f"Another question has the id “{question.uid}”. Change the id, or leave it out.")
+        self.holders |= claimed
+        self.lines.append(Line(record.pair, new))
+
+    def save(self) -> None:
+        # One batch at a time for each study, so that two imports of one file cannot both find a pair new.
+        Study.objects.select_for_update(no_key=True).filter(pk=self.study.pk).values("pk").get()
+        pairs = _save_pairs(self.study, [line.pair for line in self.lines], self.report)
+        questions = []
+        for line, pair in zip(self.lines, pairs, strict=True):
+            for question in line.questions:
+                question.pair_id = pair.pk
+                questions.append(question)
+        Question.objects.bulk_create(questions, ignore_conflicts=True)
+        self.report.notes["Questions added"] += len(questions)
 
 
 def _save_pairs(study: Study, pairs: list[Pair], report: Report) -> list[Pair]:

@@ -31,13 +31,19 @@ class Selection:
     inference_type: Sequence[str] = ()
     with_bare_pairs: bool = False
 
-    def _condition(self, path: str = "") -> Q:
+    def _filters(self) -> dict[str, Sequence[str]]:
         wanted = {
             "status": [status for status in self.status if status in STATUSES] or [""],
             "validation": self.validation,
             "inference_type": self.inference_type,
         }
-        return Q(**{f"{path}{name}__in": values for name, values in wanted.items() if values})
+        return {name: values for name, values in wanted.items() if values}
+
+    def _condition(self, path: str = "") -> Q:
+        return Q(**{f"{path}{name}__in": values for name, values in self._filters().items()})
+
+    def allows(self, question: QuestionRecord) -> bool:
+        return all(getattr(question, name) in values for name, values in self._filters().items())
 
     def _usable_pairs(self) -> QuerySet[Pair]:
         return self.study.pairs.exclude(state=Pair.State.CONTROL)
@@ -77,12 +83,17 @@ class Selection:
 
     def links(self) -> dict[int, Item]:
         """What ties each of the study's pairs to others: its page, its article, and a near copy of that."""
-        rows = self._usable_pairs().values_list(
-            "pk", "wiki__document", "news__document", "article", "article__near_duplicate_of"
-        )
+        links = {
+            "wiki__document": "text",
+            "news__document": "text",
+            "news__external_id": "id",
+            "news__url": "url",
+            "article": "article",
+            "article__near_duplicate_of": "article",
+        }
         return {
-            pk: Item(pk, 0, [f"text:{page}", f"text:{news}", *(f"article:{a}" for a in articles if a)])
-            for pk, page, news, *articles in rows
+            pk: Item(pk, 0, [f"{kind}:{value}" for kind, value in zip(links.values(), values, strict=True) if value])
+            for pk, *values in self._usable_pairs().values_list("pk", *links)
         }
 
 

@@ -29,11 +29,19 @@ class Example:
     answer_side: str = ""
 
 
+class Part(NamedTuple):
+    """Where one passage of a pair lies in the context."""
+
+    start: int
+    end: int
+    title: str
+
+
 @dataclass(slots=True)
 class Paragraph:
     context: str
     examples: list[Example]
-    sides: dict[str, tuple[int, int]] = field(default_factory=dict)
+    sides: dict[str, Part] = field(default_factory=dict)
 
 
 def examples_of(paragraphs: Iterable[Paragraph]) -> Iterator[Example]:
@@ -78,7 +86,7 @@ def from_rows(rows: Iterable[dict[str, Any]]) -> Iterator[Paragraph]:
 def _paragraph(entry: dict[str, Any], questions: list[dict[str, Any]]) -> Paragraph:
     context = _text(entry["context"])
     sides = {
-        passage["side"]: (int(passage["start"]), int(passage["end"]))
+        passage["side"]: Part(int(passage["start"]), int(passage["end"]), _text(passage.get("title") or ""))
         for passage in entry.get("passages", ())
         if isinstance(passage, dict) and passage.get("side") in SIDES
     }

@@ -29,11 +29,12 @@ def _several(name: str) -> serializers.ListField:
 
 
 class ExportOptions(serializers.Serializer):
+    release = serializers.CharField(max_length=60, required=False)
     split = serializers.ChoiceField(CHOICES["split"], required=False)
     status = _several("status")
     validation = _several("validation")
     inference_type = _several("inference_type")
-    seed = serializers.IntegerField(default=0, min_value=0, max_value=2**31 - 1)
+    seed = serializers.IntegerField(required=False, min_value=0, max_value=2**31 - 1)
     order = serializers.ChoiceField(CHOICES["order"], default="seeded")
     without_news = serializers.BooleanField(default=False)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from typing import Any
 
 from studies.errors import Refused
 
@@ -43,6 +44,11 @@ class QuestionRecord:
     validation: str = ""
     writer: str = ""
 
+    @classmethod
+    def of(cls, entry: dict[str, Any]) -> "QuestionRecord":
+        lists = {name: [Span(**span) for span in entry[name]] for name in ("other_answers", "evidence")}
+        return cls(**entry | lists | {"answer": Span(**entry["answer"])})
+
     @property
     def answers(self) -> list[Span]:
         return [self.answer, *self.other_answers]
@@ -57,6 +63,12 @@ class PairRecord:
     entity: str = ""
     mentions: list[str] = field(default_factory=list)
     questions: list[QuestionRecord] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, line: dict[str, Any]) -> "PairRecord":
+        """A record again, from JSON that this program wrote. `parse_pair` reads what users bring."""
+        passages = {side: PassageRecord(**line[side]) for side in SIDES}
+        return cls(**line | passages | {"questions": [QuestionRecord.of(each) for each in line["questions"]]})
 
     def passage(self, side: str) -> PassageRecord:
         return self.news if side == "news" else self.wiki

@@ -1,0 +1,2 @@
+from releases.models.analyses import *  # noqa: F403
+from releases.models.releases import *  # noqa: F403

@@ -21,7 +21,7 @@ def test_a_broken_line_is_reported_and_a_second_run_adds_nothing(db, tmp_path):
     for summary in ("2 added, 0 duplicates, 1 refused", "0 added, 2 duplicates, 1 refused"):
         out = io.StringIO()
         with pytest.raises(CommandError):
-            call_command("import_pairs", "new", path, stdout=out)
+            call_command("import_pairs", "new", path, "--strict", stdout=out)
         assert summary in out.getvalue() and "line 2: It is not valid JSON" in out.getvalue()
     assert Question.objects.filter(study__slug="new").count() == 2
 
@@ -59,7 +59,7 @@ def test_offsets_follow_the_text_through_cleaning(study, raw, answer, start):
 def test_a_bad_question_refuses_its_whole_line(study, change, cause):
     result = bring(study, [line(0), line(1, **change)])
     assert (result["added"], result["refused"]) == (1, 1)
-    assert cause in result["lines"][-1] and "line 2" in result["lines"][-1]
+    assert cause in result["problems"][-1] and "line 2" in result["problems"][-1]
     assert (study.pairs.count(), study.passages.count()) == (1, 2)
 
 
@@ -88,5 +88,5 @@ def test_a_known_pair_takes_new_questions_and_pairs_share_a_passage(study):
     ids=["gzip", "list in UTF-16", "Windows and capitals"],
 )
 def test_everyday_variants_give_the_same_pairs(study, saved):
-    assert bring(study, saved)["summary"] == "2 added, 0 duplicates, 0 refused"
+    assert bring(study, saved)["summary"] == "2 added, 0 duplicates, 0 refused. Questions added: 2."
     assert set(study.questions.values_list("answer_text", flat=True)) == {"Lima", "Cork"}

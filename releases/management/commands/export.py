@@ -17,6 +17,7 @@ class Command(commands.Command):
         parser.add_argument("study")
         parser.add_argument("--format", choices=list(FORMATS), default="squad", help="default: squad")
         add_output(parser)
+        parser.add_argument("--release", default="", metavar="NAME", help="export a frozen release, with its splits")
         parser.add_argument("--split", choices=CHOICES["split"], default="", help="default: all questions")
         for name, default in (("validation", "all"), ("inference_type", "all"), ("status", "accepted")):
             parser.add_argument(
@@ -27,7 +28,7 @@ class Command(commands.Command):
                 help=f"can be repeated; default: {default}",
             )
         parser.add_argument(
-            "--seed", type=int, default=0, help="decides passage order and splits; default: 0"
+            "--seed", type=int, help="decides passage order and splits; default: 0"
         )
         parser.add_argument("--order", choices=CHOICES["order"], default="seeded", help="of the two passages")
         parser.add_argument(
@@ -35,7 +36,7 @@ class Command(commands.Command):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        chosen = {name: options[name] for name in (*CHOICES, "seed", "without_news")}
+        chosen = {name: options[name] for name in (*CHOICES, "release", "seed", "without_news")}
         export = Export(self.get_study(options["study"]), options["format"], **chosen)
         deliver(export.blocks(), options["output"], self.stdout, binary=export.format == "mrqa")
         counts = f"Exported {counted(export.questions, 'question')} and {counted(export.pairs, 'pair')}."

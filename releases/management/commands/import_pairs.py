@@ -1,30 +1,25 @@
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from studies import commands
-from studies.errors import Refused
+from pairs.importing.command import ImportCommand
+from pairs.importing.options import HELP, check_options
+from releases import importing
 
 
-class Command(commands.Command):
-    help = "Add ready-made pairs, with any questions on them, from a pairs file."
+class Command(ImportCommand):
+    help = "Add ready-made pairs, with any questions on them. Running it again adds nothing."
     example = "pilot pairs.jsonl"
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("study")
-        parser.add_argument("file", type=Path, help="JSON lines, as written by export --format pairs")
+        parser.add_argument("study", help="The study's short name. It is created if it is new.")
+        parser.add_argument("files", nargs="+", metavar="FILE", help="As written by export --format pairs.")
+        parser.add_argument("--encoding", default="", help=HELP["encoding"])
+        parser.add_argument("--json", action="store_true", help="Print the report as JSON.")
+        parser.add_argument("--strict", action="store_true", help="Fail if any line is refused.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        file = options["file"]
-        if not file.exists():
-            raise Refused(f"There is no file {file}.")
+        files = [self.local_file(each) for each in options["files"]]
+        encoding = check_options({}, [], options["encoding"])["encoding"]
         study = self.get_or_create_study(options["study"])
-        result = self.run_job(
-            "releases.importing.import_pairs", f"Import {file.name}", study, path=str(file.absolute())
-        )
-        self.stdout.write("\n".join(result["lines"]))
-        if result["refused"]:
-            raise Refused(
-                "Some lines were refused. Correct them and import the file again; nothing is added twice."
-            )
+        self.finish(self.run_job(importing.JOB, "Import pairs", study, files=files, encoding=encoding), options)

@@ -1,0 +1,117 @@
+"""Starting an analysis, adding systems to it, and reading its results. The work is in `analysis_jobs`."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import Count, Q, QuerySet
+
+from pairs.importing.uploads import store_upload
+from pairs.text import clean_line
+from releases import frozen
+from releases.analysis import tables
+from releases.analysis.dataset import Paragraph, from_rows
+from releases.analysis.errors import CATEGORIES
+from releases.exporting import Export
+from releases.files import stem
+from releases.formats import flat
+from releases.models import Analysis, Mistake, System
+from studies.errors import Conflict, NotFound, Refused
+from studies.jobs.queue import enqueue
+from studies.models import Job, Study, User
+
+ADVICE_JOB = "releases.analysis_jobs.advise_reviewers"
+RENDERINGS = {"markdown": tables.as_markdown, "latex": tables.as_latex}
+# A name on the hub. A folder on the server is for commands only.
+_MODEL = re.compile(r"\w[\w.-]{0,90}(/\w[\w.-]{0,90})?", re.ASCII)
+
+
+def paragraphs_of(study: Study, release: str = "", split: str = "") -> Iterator[Paragraph]:
+    """The contexts that an export would hold."""
+    export = Export(study, "hf-jsonl", release=release, split=split)
+    paragraphs = from_rows(flat.rows(export.records(), export.layout))
+    first = next(paragraphs, None)
+    if first is None:
+        raise Refused(f"There is no accepted question in {f'the {split} split' if split else 'the study'} yet.")
+    return chain([first], paragraphs)
+
+
+def start_analysis(study: Study, user: User, release: str = "", split: str = "", file: UploadedFile | None = None) -> Job:
+    """Analyse an uploaded SQuAD file, a release or, with neither, the study as it is now."""
+    if file and (release or split):
+        raise Refused("Choose either a file, or a release and split of the study.")
+    if release:
+        frozen.frozen_pairs(frozen.get_release(study, release), split)
+    source = f"Release {release}" if release else "Accepted questions"
+    name = clean_line(file.name or "File")[:200] if file else ", ".join(filter(None, [source, split]))
+    params = store_upload([file]) if file else {"release": release, "split": split}
+    return enqueue("releases.analysis_jobs.analyse", f"Analyse: {name}", study=study, user=user, name=name, **params)
+
+
+def add_predictions(analysis: Analysis, user: User, file: UploadedFile, name: str = "") -> Job:
+    name = clean_line(name or stem(file.name or ""))[:200] or "System"
+    require_free_name(analysis, name)
+    params = {"analysis": analysis.pk, "name": name, **store_upload([file])}
+    return enqueue("releases.analysis_jobs.score_file", f"Score {name}", study=analysis.study, user=user, **params)
+
+
+def add_reader(analysis: Analysis, user: User, model: str) -> Job:
+    params: dict[str, Any] = {"analysis": analysis.pk, "model": _hub_name(model)}
+    return enqueue("releases.analysis_jobs.run_reader", f"Run {model}", study=analysis.study, user=user, **params)
+
+
+def start_advice(study: Study, user: User, model: str) -> Job:
+    return enqueue(ADVICE_JOB, "Advise reviewers", study=study, user=user, model=_hub_name(model))
+
+
+def _hub_name(model: str) -> str:
+    if not _MODEL.fullmatch(model):
+        raise Refused(f"“{model[:100]}” is not a model's name on Hugging Face, which has the form owner/model.")
+    return model
+
+
+def require_free_name(analysis: Analysis, name: str) -> None:
+    if systems_of(analysis).filter(name=name).exists():
+        raise Conflict(f"The analysis has a system named “{name}”. Choose another name, or remove that one.")
+
+
+def analyses_of(study: Study) -> QuerySet[Analysis]:
+    return study.analyses.filter(statistics__isnull=False).order_by("-pk")
+
+
+def get_analysis(study: Study, pk: int) -> Analysis:
+    if analysis := analyses_of(study).filter(pk=pk).first():
+        return analysis
+    raise NotFound("The study has no such analysis.")
+
+
+def systems_of(analysis: Analysis) -> QuerySet[System]:
+    return analysis.systems.filter(scores__isnull=False).order_by("pk")
+
+
+def mistakes_of(analysis: Analysis) -> QuerySet[Mistake]:
+    return Mistake.objects.filter(system__in=systems_of(analysis))
+
+
+def confirm_mistake(analysis: Analysis, pk: int, category: str, user: User) -> None:
+    if category not in CATEGORIES:
+        raise Refused(f"Choose one of the categories {', '.join(CATEGORIES)}.")
+    if not mistakes_of(analysis).filter(pk=pk).update(category=category, confirmed=True, confirmed_by=user):
+        raise NotFound("The analysis has no such error.")
+
+
+def results(analysis: Analysis) -> dict[str, Any]:
+    """The statistics as `analyse` gives them, and for each system its scores and its errors by category."""
+    systems = {each.name: each.scores | {"errors": {}, "confirmed": {}} for each in systems_of(analysis)}
+    counts = mistakes_of(analysis).values_list("system__name", "category")
+    for name, category, total, sure in counts.annotate(n=Count("pk"), sure=Count("pk", filter=Q(confirmed=True))):
+        if name in systems:
+            systems[name]["errors"][category], systems[name]["confirmed"][category] = total, sure
+    return {"id": analysis.pk, "name": analysis.name, **(analysis.statistics or {}), "systems": systems}
+
+
+def result_tables(found: dict[str, Any]) -> list[tables.Table]:
+    errors = [tables.error_table(found["systems"])] if found["systems"] else []
+    return [*tables.statistics_tables(found), *tables.score_tables(found["systems"]), *errors]

@@ -1,0 +1,25 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from releases.analysis.statistics import ENTITY_SAMPLE, describe
+from releases.analysis.tables import statistics_tables
+from releases.management.data import DataCommand
+
+
+class Command(DataCommand):
+    help = "Describe a data set: sentence retrieval beside the paper's Table 1, answers and questions."
+    example = "dev-v1.1.json --json"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="SQuAD 1.1 or 2.0, or flat rows")
+        parser.add_argument(
+            "--all-entities", action="store_true", help=f"run NER on every answer, not on {ENTITY_SAMPLE:,} at random"
+        )
+        super().add_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        paragraphs = self.paragraphs(options["file"], options)
+        found = describe(paragraphs, None if options["all_entities"] else ENTITY_SAMPLE)
+        self.show(found, statistics_tables(found), options)

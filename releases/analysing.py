@@ -7,6 +7,7 @@ from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Count, Q, QuerySet
+from django.http import HttpResponse, JsonResponse
 
 from pairs.importing.uploads import store_upload
 from pairs.text import clean_line
@@ -95,6 +96,14 @@ def mistakes_of(analysis: Analysis) -> QuerySet[Mistake]:
     return Mistake.objects.filter(system__in=systems_of(analysis))
 
 
+def delete_analysis(analysis: Analysis) -> None:
+    analysis.delete()
+
+
+def remove_system(analysis: Analysis, name: str) -> None:
+    systems_of(analysis).filter(name=clean_line(name)).delete()
+
+
 def confirm_mistake(analysis: Analysis, pk: int, category: str, user: User) -> None:
     if category not in CATEGORIES:
         raise Refused(f"Choose one of the categories {', '.join(CATEGORIES)}.")
@@ -115,3 +124,12 @@ def results(analysis: Analysis) -> dict[str, Any]:
 def result_tables(found: dict[str, Any]) -> list[tables.Table]:
     errors = [tables.error_table(found["systems"])] if found["systems"] else []
     return [*tables.statistics_tables(found), *tables.score_tables(found["systems"]), *errors]
+
+
+def results_response(analysis: Analysis, format: str) -> HttpResponse:
+    if format == "json":
+        return JsonResponse(results(analysis), json_dumps_params={"indent": 2})
+    if format not in RENDERINGS:
+        raise NotFound(f"There is no such format. Choose from json, {', '.join(RENDERINGS)}.")
+    text = RENDERINGS[format](result_tables(results(analysis)))
+    return HttpResponse(text, content_type="text/plain; charset=utf-8")

@@ -25,7 +25,10 @@ from releases.formats.pairs_file import parse_pair
 from releases.selection import STATUSES, pair_id
 from studies.errors import Refused
 from studies.jobs.runner import Run
-from studies.models import Study
+from studies.models import Job, Study, User
+from studies.jobs.queue import enqueue
+from pairs.importing.uploads import store_upload
+from django.core.files.uploadedfile import UploadedFile
 
 JOB = "releases.importing.import_pairs"
 _STATES = [state for state in Pair.State.values if state != Pair.State.CONTROL]
@@ -40,6 +43,10 @@ class Line(NamedTuple):
 
     def size(self) -> int:
         return len(self.pair.news.text) + len(self.pair.wiki.text) + 1000 * len(self.questions)
+
+
+def upload_pairs(study: Study, user: User, file: UploadedFile) -> Job:
+    return enqueue(JOB, "Import pairs", study=study, user=user, **store_upload([file]))
 
 
 def import_pairs(run: Run, files: list[dict[str, str]], encoding: str = "", upload: str = "") -> dict[str, Any]:

@@ -48,6 +48,9 @@ class Selection:
     def _usable_pairs(self) -> QuerySet[Pair]:
         return self.study.pairs.exclude(state=Pair.State.CONTROL)
 
+    def questions(self) -> QuerySet[Question]:
+        return self.study.questions.filter(self._condition()).exclude(pair__state=Pair.State.CONTROL)
+
     def pairs(self) -> QuerySet[Pair]:
         if self.with_bare_pairs:
             return self._usable_pairs()

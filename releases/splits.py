@@ -1,5 +1,6 @@
 """Train, dev and test splits that share nothing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -16,6 +17,14 @@ class Item(NamedTuple):
     id: int
     questions: int
     keys: list[str]
+
+
+def parse_shares(text: str) -> tuple[int, ...]:
+    found = re.fullmatch(r"\s*(\d{1,3})[/,: ]+(\d{1,3})[/,: ]+(\d{1,3})\s*", text)
+    shares = tuple(map(int, found.groups())) if found else ()
+    if sum(shares) != 100:
+        raise FormatError("Give the shares of train, dev and test as three whole numbers that make 100, such as 80/10/10.")
+    return shares
 
 
 def standing_splits(items: Iterable[Item], seed: int) -> dict[int, str]:

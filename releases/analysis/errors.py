@@ -40,13 +40,16 @@ def kind_by_model(answer: str, sentence: str) -> str:
     return _SAME_KIND.get(label, label)
 
 
+def stretch_around(sentences: list[tuple[int, int]], start: int, end: int) -> tuple[int, int]:
+    """The sentence that holds a span, or several where it runs over an end."""
+    edges = [edge for sentence in sentences if sentence[0] < end and start < sentence[1] for edge in sentence]
+    return min([start, *edges]), max([end, *edges])
+
+
 def sentence_around(context: str, sentences: list[tuple[int, int]], answer: Answer) -> str:
-    """The sentence that holds the answer, or several where it runs over an end."""
     if answer.start is None:
         return answer.text
-    last = answer.start + len(answer.text)
-    touched = [(start, end) for start, end in sentences if start < last and answer.start < end]
-    return context[touched[0][0] : touched[-1][1]] if touched else answer.text
+    return context[slice(*stretch_around(sentences, answer.start, answer.start + len(answer.text)))]
 
 
 def suggest(context: str, example: Example, predicted: Answer, kind_of: KindOf) -> str:

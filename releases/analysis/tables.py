@@ -26,7 +26,7 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "–": "--"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
 )
-_MARKDOWN = re.compile(r"([\\`*_\[\]<>|&~])")
+_MARKDOWN = re.compile(r"([\\`*_\[\]<>|&~#])")
 
 
 class Table(NamedTuple):
@@ -67,17 +67,21 @@ def answers_table(found: Mapping[str, Any]) -> Table:
     )
 
 
+def spreads(found: Mapping[str, Any]) -> dict[str, list[tuple[str, int]]]:
+    """The counts that the data has, in the order to show them. PostgreSQL does not keep the order of keys."""
+    ordered = {
+        name: sorted(found[key].items(), key=lambda row: (row[0].startswith("("), -row[1], row[0]))
+        for key, name in DISTRIBUTIONS.items()
+        if found[key]
+    }
+    return {**ordered, "Words in the answer": sorted(found["answer_words"]["counts"].items())}
+
+
 def statistics_tables(found: Mapping[str, Any]) -> list[Table]:
-    spreads = {name: found[key] for key, name in DISTRIBUTIONS.items()}
-    spreads["Words in the answer"] = found["answer_words"]["counts"]
     tables = [retrieval_table(found), answers_table(found)]
-    for name, counts in spreads.items():
-        rows = [
-            [value, f"{count:,}", f"{100 * count / found['answerable']:.1f}"]
-            for value, count in counts.items()
-        ]
-        if rows:
-            tables.append(Table(name, [name, "Questions", "Percent"], rows))
+    for name, counts in spreads(found).items():
+        rows = [[value, f"{count:,}", f"{100 * count / found['answerable']:.1f}"] for value, count in counts]
+        tables.append(Table(name, [name, "Questions", "Percent"], rows))
     return tables
 
 
@@ -117,11 +121,15 @@ def error_table(systems: Mapping[str, Mapping[str, Mapping[str, int]]]) -> Table
     return Table("Errors by category (confirmed by a person)", ["Category", *systems], rows)
 
 
+def escape_markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\1", _one_line(text))
+
+
 def as_markdown(tables: Iterable[Table]) -> str:
     blocks = []
     for table in tables:
         cells = [
-            [_MARKDOWN.sub(r"\\\1", _one_line(cell)) for cell in row] for row in (table.columns, *table.rows)
+            [escape_markdown(cell) for cell in row] for row in (table.columns, *table.rows)
         ]
         widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
         cells.insert(1, ["-" * width for width in widths])

@@ -9,6 +9,10 @@ from rest_framework.request import Request
 
 from releases.exporting import CHOICES, Export
 from releases.formats import FORMATS
+from rest_framework.response import Response
+from pairs.api.imports import _File, _UploadView
+from releases.importing import upload_pairs
+from studies.api.jobs import JobSerializer
 from studies.access import get_study
 from studies.api.base import View
 
@@ -24,16 +28,16 @@ class FileView(View):
     content_negotiation_class = _AnyAccept
 
 
-def _several(name: str) -> serializers.ListField:
+def several(name: str) -> serializers.ListField:
     return serializers.ListField(child=serializers.ChoiceField(CHOICES[name]), default=list, max_length=20)
 
 
 class ExportOptions(serializers.Serializer):
     release = serializers.CharField(max_length=60, required=False)
     split = serializers.ChoiceField(CHOICES["split"], required=False)
-    status = _several("status")
-    validation = _several("validation")
-    inference_type = _several("inference_type")
+    status = several("status")
+    validation = several("validation")
+    inference_type = several("inference_type")
     seed = serializers.IntegerField(required=False, min_value=0, max_value=2**31 - 1)
     order = serializers.ChoiceField(CHOICES["order"], default="seeded")
     without_news = serializers.BooleanField(default=False)
@@ -53,3 +57,19 @@ class ExportFile(FileView):
         return Export(found, format, **ExportOptions().run_validation(request.query_params)).response(
             self.user
         )
+
+
+class PairsUploadSerializer(serializers.Serializer):
+    file = _File(help_text="A pairs file, which may be compressed.")
+
+
+class PairsUpload(_UploadView):
+    @extend_schema(
+        summary="Import ready-made pairs",
+        description="For owners. The job's result is the import report.",
+        request=PairsUploadSerializer,
+        responses={202: JobSerializer},
+    )
+    def post(self, request: Request, study: str) -> Response:
+        job = upload_pairs(get_study(self.user, study), self.user, **self.read(PairsUploadSerializer))
+        return Response(JobSerializer(job).data, status=202)

@@ -1,0 +1,103 @@
+"""A study's analyses, and one analysis with its charts."""
+
+from functools import partial
+from typing import Any
+
+from django.db.models import Count, Q
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+
+from questions.dashboard.charts import Bar, count_bars
+from releases import analysing
+from releases.admin import forms
+from releases.admin.pages import page
+from releases.analysis import tables
+from releases.analysis.errors import CATEGORIES
+from studies.access import get_study
+from studies.admin.scoping import user_of
+
+Charts = list[tuple[str, list[Bar]]]
+
+
+def analyses_page(request: HttpRequest, slug: str) -> HttpResponseBase:
+    user = user_of(request)
+    study = get_study(user, slug)
+    own, upload = forms.AnalyseStudyForm(request, study), forms.AnalyseFileForm(request)
+    advice = forms.ReaderForm(request)
+    start = partial(analysing.start_analysis, study, user)
+    analyses = analysing.analyses_of(study).annotate(scored=Count("systems", filter=Q(systems__scores__isnull=False)))
+    return (
+        own.submit(start)
+        or upload.submit(start)
+        or advice.submit(partial(analysing.start_advice, study, user))
+        or page(request, "analyses", study, "Analyses", analyses=analyses, own=own, upload=upload, advice=advice)
+    )
+
+
+def analysis_page(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
+    user = user_of(request)
+    study = get_study(user, slug)
+    analysis = analysing.get_analysis(study, pk)
+    if "delete" in request.POST:
+        analysing.delete_analysis(analysis)
+        return redirect("admin:study-analyses", slug)
+    if "remove" in request.POST:
+        analysing.remove_system(analysis, request.POST["remove"])
+        return redirect(request.path)
+    predictions, reader = forms.PredictionsForm(request), forms.ReaderForm(request)
+    return (
+        predictions.submit(partial(analysing.add_predictions, analysis, user))
+        or reader.submit(partial(analysing.add_reader, analysis, user))
+        or page(
+            request,
+            "analysis",
+            study,
+            analysis.name,
+            tab="admin:study-analyses",
+            analysis=analysis,
+            predictions=predictions,
+            reader=reader,
+            **_figures(analysing.results(analysis)),
+        )
+    )
+
+
+def _figures(found: dict[str, Any]) -> dict[str, Any]:
+    systems = found["systems"]
+    return {
+        "found": found,
+        "retrieval": _retrieval_charts(found),
+        "retrieval_table": tables.retrieval_table(found),
+        "answers_table": tables.answers_table(found),
+        "spreads": [(name, count_bars(counts)) for name, counts in tables.spreads(found).items()],
+        "score_bars": [_percent_bar(name, each["f1"], each["intervals"]["f1"]) for name, each in systems.items()],
+        "score_tables": tables.score_tables(systems),
+        "paper_systems": tables.PAPER_SYSTEMS,
+        "errors": [(name, _error_bars(each)) for name, each in systems.items() if each["errors"]],
+    }
+
+
+def _percent_bar(label: str, percent: float, interval: list[float]) -> Bar:
+    low, high = interval
+    return Bar(label, percent / 100, f"{percent:.1f}", f"{low:.1f}–{high:.1f}", low / 100, high / 100)
+
+
+def _retrieval_charts(found: dict[str, Any]) -> Charts:
+    charts = []
+    for method, name in tables.METHOD_NAMES.items():
+        own = _percent_bar("This data", found["sentence_retrieval"][method], found["sentence_retrieval_intervals"][method])
+        paper = [
+            Bar(f"{source} (paper)", figures[method] / 100, f"{figures[method]:.1f}", tone="muted")
+            for source, figures in tables.PAPER_RETRIEVAL.items()
+        ]
+        charts.append((name, [own, *paper]))
+    return charts
+
+
+def _error_bars(system: dict[str, Any]) -> list[Bar]:
+    total, bars = sum(system["errors"].values()), []
+    for category, name in CATEGORIES.items():
+        count, confirmed = system["errors"].get(category, 0), system["confirmed"].get(category, 0)
+        bars.append(Bar(name, count / total, f"{count / total:.0%}", f"{count:,}; {confirmed:,} confirmed"))
+    return bars

@@ -1,0 +1,109 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+
+from questions.models import InferenceType, Question
+from releases.admin.pages import PageForm
+from releases.analysis import DEFAULT_READER
+from releases.formats import FORMATS
+from releases.releasing import HELP, Plan
+from releases.splits import SPLITS
+from studies.models import Study
+
+_SPLITS = [("", "All questions"), *((split, split.title()) for split in SPLITS)]
+
+
+def _several(label: str, choices: Any) -> forms.MultipleChoiceField:
+    widget = forms.CheckboxSelectMultiple(attrs={"class": "choices"})
+    return forms.MultipleChoiceField(
+        label=label, choices=choices, widget=widget, required=False, help_text="With none ticked, all are taken."
+    )
+
+
+def _seed() -> forms.IntegerField:
+    return forms.IntegerField(initial=Plan.seed, min_value=0, max_value=2**31 - 1, help_text=HELP["seed"])
+
+
+def _releases(study: Study, none: str, *, standing: bool = True) -> forms.ChoiceField:
+    releases = study.releases.filter(withdrawn_at=None) if standing else study.releases.all()
+    names = releases.order_by("-pk").values_list("name", flat=True)
+    return forms.ChoiceField(choices=[("", none), *((name, f"Release {name}") for name in names)], required=False)
+
+
+class _SourceForm(PageForm):
+    split = forms.ChoiceField(choices=_SPLITS, required=False)
+
+    def __init__(self, request: HttpRequest, study: Study) -> None:
+        super().__init__(request)
+        self.fields["release"] = _releases(study, "The study as it is now")
+        self.fields["release"].label = "Questions of"
+
+
+class ExportForm(_SourceForm):
+    prefix = "export"
+    format = forms.ChoiceField(choices=[(name, each.label) for name, each in FORMATS.items()])
+    validation = _several("Validation levels", Question.Level.choices)
+    inference_type = _several("Inference types", InferenceType.choices)
+    order = forms.ChoiceField(
+        label="Passage order",
+        choices=[("seeded", "Varied by the seed"), ("news-first", "News first"), ("wiki-first", "Wikipedia first")],
+    )
+    seed = forms.IntegerField(
+        required=False, min_value=0, max_value=2**31 - 1, help_text=f"{HELP['seed']} By default 0, or the release's."
+    )
+    without_news = forms.BooleanField(required=False, label="Leave out the news text", help_text="For the pairs file.")
+
+
+class ReleaseForm(PageForm):
+    prefix = "release"
+    name = forms.CharField(max_length=60, help_text=HELP["name"])
+    shares = forms.CharField(max_length=20, initial=Plan.shares, help_text=HELP["shares"])
+    separate_writers = forms.BooleanField(required=False, label=HELP["separate_writers"].rstrip("."))
+    without_news = forms.BooleanField(required=False, label=HELP["without_news"].rstrip("."))
+    validation = _several("Validation levels", Question.Level.choices)
+    inference_type = _several("Inference types", InferenceType.choices)
+    seed = _seed()
+    creator = forms.CharField(max_length=300, required=False, help_text=HELP["creator"])
+    licence = forms.CharField(max_length=200, required=False, help_text=HELP["licence"])
+    url = forms.URLField(label="Address", max_length=2000, required=False, assume_scheme="https", help_text=HELP["url"])
+    description = forms.CharField(
+        max_length=5000, required=False, widget=forms.Textarea({"rows": 3}), help_text=HELP["description"]
+    )
+
+    def __init__(self, request: HttpRequest, study: Study) -> None:
+        super().__init__(request)
+        self.fields["supersedes"] = _releases(study, "No earlier release", standing=False)
+        self.initial["supersedes"] = request.GET.get("supersedes")
+
+
+class WithdrawalForm(PageForm):
+    prefix = "withdraw"
+    reason = forms.CharField(max_length=300, help_text="Kept on record. Name no person in it.")
+
+
+class PairsForm(PageForm):
+    prefix = "pairs"
+    file = forms.FileField(label="Pairs file", help_text="JSON lines, which may be compressed.")
+
+
+class AnalyseStudyForm(_SourceForm):
+    prefix = "study"
+
+
+class AnalyseFileForm(PageForm):
+    prefix = "file"
+    file = forms.FileField(label="Data set", help_text="SQuAD 1.1 or 2.0, or flat Hugging Face rows.")
+
+
+class PredictionsForm(PageForm):
+    prefix = "predictions"
+    file = forms.FileField(label="Predictions", help_text="JSON that maps each question's id to an answer.")
+    name = forms.CharField(label="System", max_length=200, required=False, help_text="By default, the file's name.")
+
+
+class ReaderForm(PageForm):
+    prefix = "reader"
+    model = forms.CharField(
+        max_length=200, initial=DEFAULT_READER, help_text="Any extractive model on Hugging Face. Needs the reader extra."
+    )

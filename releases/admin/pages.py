@@ -1,0 +1,37 @@
+"""What the pages share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+
+from studies.errors import Refused
+from studies.models import Job, Study
+
+
+class PageForm(forms.Form):
+    """One of a page's forms. It is bound when its own button, named by its prefix, was pressed."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        is_sent = request.POST.get("form") == self.prefix
+        super().__init__(*((request.POST, request.FILES) if is_sent else ()), label_suffix="")
+
+    def submit(self, action: Callable[..., Job | HttpResponseBase]) -> HttpResponseBase | None:
+        """Call `action` with the fields, if they were sent and are valid. A refusal shows on the form."""
+        if not self.is_valid():
+            return None
+        try:
+            outcome = action(**self.cleaned_data)
+        except Refused as refusal:
+            self.add_error(None, str(refusal))
+            return None
+        return redirect("admin:studies_job_change", outcome.pk) if isinstance(outcome, Job) else outcome
+
+
+def page(request: HttpRequest, template: str, study: Study, title: str, **context: Any) -> HttpResponse:
+    context |= {"study": study, "title": title}
+    return render(request, f"admin/releases/{template}.html", admin.site.each_context(request) | context)

@@ -1,0 +1,73 @@
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from releases import frozen
+from releases.api.exports import FileView, several
+from releases.models import Release
+from releases.releasing import HELP, Plan, start_release
+from studies.access import get_study
+from studies.api.base import View
+from studies.api.jobs import JobSerializer
+
+
+def _text(name: str, limit: int) -> serializers.CharField:
+    return serializers.CharField(max_length=limit, allow_blank=True, default="", help_text=HELP[name])
+
+
+class PlanSerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=60, help_text=HELP["name"])
+    shares = serializers.CharField(max_length=20, default=Plan.shares, help_text=HELP["shares"])
+    separate_writers = serializers.BooleanField(default=False, help_text=HELP["separate_writers"])
+    without_news = serializers.BooleanField(default=False, help_text=HELP["without_news"])
+    validation = several("validation")
+    inference_type = several("inference_type")
+    seed = serializers.IntegerField(default=Plan.seed, min_value=0, max_value=2**31 - 1, help_text=HELP["seed"])
+    creator = _text("creator", 300)
+    licence = _text("licence", 200)
+    url = serializers.URLField(max_length=2000, allow_blank=True, default="", help_text=HELP["url"])
+    description = _text("description", 5000)
+    supersedes = _text("supersedes", 60)
+
+
+class ReleaseSerializer(serializers.ModelSerializer):
+    removed = serializers.IntegerField(help_text="Its questions that were since erased or are no longer accepted.")
+
+    class Meta:
+        model = Release
+        fields = [
+            *("name", "created_at", "size", "sha256", "checksums", "splits", "options"),
+            *("removed", "withdrawn_at", "withdrawal_reason"),
+        ]
+
+
+class WithdrawalSerializer(serializers.Serializer):
+    reason = serializers.CharField(max_length=300)
+
+
+class Releases(View):
+    @extend_schema(summary="List a study's releases", responses=ReleaseSerializer(many=True))
+    def get(self, request: Request, study: str) -> Response:
+        return Response(ReleaseSerializer(frozen.releases_of(get_study(self.user, study)), many=True).data)
+
+    @extend_schema(summary="Freeze a release", request=PlanSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, study: str) -> Response:
+        job = start_release(get_study(self.user, study), self.user, Plan(**self.read(PlanSerializer)))
+        return Response(JobSerializer(job).data, status=202)
+
+
+class ReleaseArchive(FileView):
+    @extend_schema(summary="Download a release", responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    def get(self, request: Request, study: str, name: str) -> FileResponse:
+        return frozen.archive_response(frozen.get_release(get_study(self.user, study), name), self.user)
+
+
+class WithdrawRelease(View):
+    @extend_schema(summary="Withdraw a release and delete its files", request=WithdrawalSerializer, responses={204: None})
+    def post(self, request: Request, study: str, name: str) -> Response:
+        release = frozen.get_release(get_study(self.user, study), name)
+        frozen.withdraw_release(release, self.read(WithdrawalSerializer)["reason"], self.user)
+        return Response(status=204)

@@ -1,0 +1,33 @@
+from dataclasses import fields
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from releases import releasing
+from releases.exporting import CHOICES
+from releases.releasing import HELP, Plan
+from studies import commands
+
+
+class Command(commands.Command):
+    help = "Freeze a study's accepted questions, with splits, checksums, a data set card and Croissant metadata."
+    example = 'pilot v1.0 --creator "Reading Lab" --licence "CC BY 4.0"'
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("study")
+        parser.add_argument("name", help=HELP["name"])
+        parser.add_argument("--shares", default=Plan.shares, help=f"{HELP['shares']} Default: {Plan.shares}.")
+        parser.add_argument("--seed", type=int, default=Plan.seed, help=HELP["seed"])
+        for name in ("separate_writers", "without_news"):
+            parser.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=HELP[name])
+        for name in ("validation", "inference_type"):
+            option = f"--{name.replace('_', '-')}"
+            parser.add_argument(option, choices=CHOICES[name], action="append", default=[], help=HELP[name])
+        for name in ("creator", "licence", "url", "description", "supersedes"):
+            parser.add_argument(f"--{name}", default="", help=HELP[name])
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        study, plan = self.get_study(options["study"]), {each.name: options[each.name] for each in fields(Plan)}
+        releasing.check_plan(study, Plan(**plan))
+        self.stdout.write(self.run_job(releasing.JOB, f"Release {plan['name']}", study, **plan)["summary"])
+        self.say(f"Download it with: parallelqa get_release {study.slug} {plan['name']} -o {plan['name']}.zip")

@@ -1,0 +1,63 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from pairs.importing.options import HELP, check_options
+from pairs.readers.columns import NEWS
+from pairs.readers.files import Input, read_files
+from pairs.readers.formats import text_of
+from pairs.readers.news import NewsReader, Story
+from pairs.readers.records import Problem
+from pairs.text import clean
+from releases import formats
+from releases.files import load
+from releases.formats.withheld import Restorer
+from releases.management.output import add_output, deliver
+from studies import commands
+from studies.errors import Refused
+
+_NAMED = 5
+
+
+class _Offering(NewsReader):
+    """Offers each article as it stands and without its clutter, as ready-made pairs may have kept a byline."""
+
+    restorer: Restorer
+
+    def story(self, fields: dict[str, Any]) -> Story:
+        self.restorer.offer(clean(text_of(fields.get("text"))))
+        story = super().story(fields)
+        self.restorer.offer(story.text)
+        return story
+
+
+class Command(commands.Command):
+    help = "Put the news text back into a pairs file that left it out, from your own copy of the articles."
+    example = "pairs/train.jsonl cnn_stories.tgz --format squad -o train.json"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="PAIRS", help="a pairs file without its news text")
+        parser.add_argument("news", type=Path, nargs="+", metavar="NEWS", help="any file that import_news reads")
+        parser.add_argument("--format", choices=list(formats.FORMATS), default="pairs", help="default: pairs")
+        add_output(parser)
+        parser.add_argument("--skip-missing", action="store_true", help="leave out pairs whose article is not found")
+        parser.add_argument("--column", action="append", default=[], metavar="FIELD=NAME", help=HELP["columns"])
+        parser.add_argument("--encoding", default="", help=HELP["encoding"])
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        checked = check_options(NEWS, options["column"], options["encoding"])
+        reader = _Offering(checked["columns"])
+        reader.restorer = restorer = load(Input(options["file"]), Restorer)
+        for path in options["news"]:
+            for name, item in read_files(Input(path, encoding=checked["encoding"]), reader):
+                if isinstance(item, Problem) and not item.place:
+                    self.say(f"{name}: {item.cause}")
+        if missing := restorer.missing():
+            names = ", ".join(str(news.get("url") or news.get("id") or news.get("title")) for news in missing[:_NAMED])
+            message = f"{len(missing):,} of {len(restorer.lines):,} articles were not found unchanged, such as {names}."
+            if not options["skip_missing"]:
+                raise Refused(f"{message} Add their files, or give --skip-missing.")
+            self.say(message)
+        blocks = formats.write(options["format"], restorer.pairs(), restorer.layout)
+        deliver(blocks, options["output"], self.stdout, binary=options["format"] == "mrqa")

@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from releases import frozen
+from studies import commands
+
+
+class Command(commands.Command):
+    help = "Delete a release's files and analyses for good. Its name and checksums stay on record."
+    example = 'pilot v1.0 --reason "A writer withdrew their consent."'
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("study")
+        parser.add_argument("name")
+        parser.add_argument("--reason", required=True)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        release = frozen.get_release(self.get_study(options["study"]), options["name"])
+        frozen.withdraw_release(release, options["reason"])
+        self.say(f"Withdrew {release}. Replace it with: make_release {options['study']} NAME --supersedes {release}")

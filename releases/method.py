@@ -1,0 +1,74 @@
+"""How a study was run, in sentences for its data set card."""
+
+from django.db.models import Count, Q
+
+from questions.dashboard.human import Scores, agreement, human_scores
+from questions.intervals import Estimate
+from releases.selection import Selection
+from studies.models import Study
+
+_PAPER = (
+    "The method is that of Wadhwa, Embar, Grabmair and Nyberg, *Towards Inference-Oriented Reading "
+    "Comprehension: ParallelQA* (arXiv:1805.03830). Each pair joins a news passage with a Wikipedia passage "
+    "on the same subject. A writer reads both, asks a question that needs both, and marks the answer."
+)
+
+
+def describe_method(selection: Selection) -> dict[str, list[str]]:
+    study = selection.study
+    return {"Method": [_PAPER, *_writing(selection)], "Agreement": _agreement(study), "Pay": _pay(study)}
+
+
+def _writing(selection: Selection) -> list[str]:
+    written = Q(writer__isnull=False)
+    counts = selection.questions().aggregate(
+        here=Count("pk", filter=written),
+        advised=Count("pk", filter=written & Q(coached=True)),
+        imported=Count("pk", filter=~written),
+    )
+    sentences = []
+    if counts["here"]:
+        sentences.append(
+            f"Live coaching was on for {counts['advised']:,} of the {counts['here']:,} questions written in this "
+            "study. It warns of word overlap with the answer's sentence, so it steers figures of sentence retrieval."
+        )
+    if counts["imported"]:
+        sentences.append(
+            f"Questions imported from a pairs file: {counts['imported']:,}. How they were written, and whether "
+            "with coaching, is not recorded, and they keep the validation level that the file gave them."
+        )
+    validators = selection.study.validators_per_question
+    return [
+        *sentences,
+        "A validator answers a question from the answer's passage alone, then from both, and only then sees the "
+        f"writer's answer. The study asks for {validators} of them for each question. Reviewers settle the rest.",
+    ]
+
+
+def _percent(estimate: Estimate) -> str:
+    return f"{estimate.value:.1%} (95% interval {estimate.low:.1%} to {estimate.high:.1%})"
+
+
+def _scores(subject: str, scores: Scores) -> str:
+    if not (scores.exact_match and scores.f1):
+        return f"{subject}: not measured."
+    return f"{subject}: EM {_percent(scores.exact_match)}, F1 {_percent(scores.f1)}, n = {scores.f1.n:,}."
+
+
+def _agreement(study: Study) -> list[str]:
+    human, agreed = human_scores(study), agreement(study)
+    return [
+        "These figures cover every question validated in the study, accepted or not.",
+        _scores("Validators against the writer, with one passage", human.one_passage),
+        _scores("Validators against the writer, with both", human.both_passages),
+        _scores("One validator against another, with both", agreed.answers),
+        f"Two validators give the same verdict: {_percent(agreed.verdicts) if agreed.verdicts else 'not measured'}.",
+    ]
+
+
+def _pay(study: Study) -> list[str]:
+    rates = (study.question_pay, study.validation_pay, study.accepted_bonus)
+    if not any(rates):
+        return ["The study records no pay."]
+    question, validation, bonus = (f"{rate} {study.currency}" for rate in rates)
+    return [f"The rates were {question} a question, {validation} a validation, and {bonus} more on acceptance."]

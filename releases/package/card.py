@@ -1,0 +1,120 @@
+"""The data set card: a README whose header tells Hugging Face's `datasets` how to load the folder."""
+
+import json
+from collections import Counter
+
+from releases.analysis.tables import Table, as_markdown, escape_markdown
+from releases.package.contents import UNSTATED, Contents
+
+_LEVELS = {
+    "blind": "A validator could not tell the answer from one passage, and found it with both",
+    "reviewed": "A reviewer, shown everything, judged that both passages are needed",
+    "imported": "It was imported as accepted; this study did not test it",
+}
+_MOST_SOURCES = 30
+
+
+def card(contents: Contents) -> str:
+    sections = {
+        "Use": _use(contents),
+        "Counts": _counts(contents),
+        "Splits": _splits(contents),
+        **{heading: "\n\n".join(sentences) for heading, sentences in contents.method.items()},
+        "Licences and attribution": _licences(contents),
+    }
+    opening = f"Release {contents.version} of {contents.date}, by {contents.creator}."
+    if contents.supersedes:
+        opening += f" It supersedes release {contents.supersedes}."
+    title, summary, opening = map(escape_markdown, (contents.title, contents.summary, opening))
+    body = "\n\n".join(f"## {heading}\n\n{text.strip()}" for heading, text in sections.items())
+    return f"---\n{_header(contents)}\n---\n\n# {title}\n\n{summary}\n\n{opening}\n\n{body}\n"
+
+
+def _header(contents: Contents) -> str:
+    """YAML, with each value written as JSON. Declared types keep an answer such as 1994-05-17 a string."""
+
+    def typed(kind: str, *names: str) -> list[dict[str, str]]:
+        return [{"name": name, "dtype": kind} for name in names]
+
+    passage = [*typed("string", "side"), *typed("int32", "start", "end")]
+    passage += typed("string", "title", "source", "url", "licence")
+    answers = [{"name": "text", "sequence": "string"}, {"name": "answer_start", "sequence": "int32"}]
+    features = [
+        *typed("string", *contents.columns),
+        {"name": "answers", "struct": answers},
+        *typed("int64", "seed"),
+        {"name": "passages", "list": passage},
+    ]
+    files = [{"split": split.replace("dev", "validation"), "path": f"data/{split}.jsonl"} for split in contents.questions]
+    fields = {
+        "pretty_name": contents.title,
+        "language": ["en"],
+        "license": "other",
+        "task_categories": ["question-answering"],
+        "configs": [{"config_name": "default", "data_files": files}],
+        "dataset_info": {"features": features},
+    }
+    return "\n".join(f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items())
+
+
+def _use(contents: Contents) -> str:
+    text = (
+        '```python\nfrom datasets import load_dataset\n\ndata = load_dataset("path/to/this/folder")\n```\n\n'
+        "`data/` has a row for each question, and `datasets` calls its dev split `validation`. "
+        "`pairs/` has the passages apart, with the evidence that writers marked. "
+    )
+    if not contents.without_news:
+        return text + "`squad/` has SQuAD 1.1 files. Check a copy with `sha256sum -c SHA256SUMS`."
+    split = next(iter(contents.questions))
+    return text + (
+        "Check a copy with `sha256sum -c SHA256SUMS`.\n\n"
+        "The news text is left out, so the rows have no `context`. With your own copy of the articles, "
+        "ParallelQA makes whole files, and checks each article against its SHA-256:\n\n"
+        f"```sh\nparallelqa restore_news pairs/{split}.jsonl YOUR_NEWS --format squad -o {split}.json\n```"
+    )
+
+
+def _rows(counts: Counter[str]) -> list[list[str]]:
+    return [[name, f"{count:,}", f"{count / counts.total():.1%}"] for name, count in counts.most_common()]
+
+
+def _counts(contents: Contents) -> str:
+    splits = [[*row, f"{contents.pairs[row[0]]:,}"] for row in _rows(contents.questions)]
+    levels = [[*row, _LEVELS.get(row[0], "")] for row in _rows(contents.labels["validation"])]
+    tables = as_markdown(
+        [
+            Table("By split", ["Split", "Questions", "Share", "Pairs"], splits),
+            Table("By validation level", ["Level", "Questions", "Share", "Meaning"], levels),
+            Table("By inference type", ["Type", "Questions", "Share"], _rows(contents.labels["inference_type"])),
+        ]
+    )
+    writers = Counter({name: count for name, count in contents.labels["writer"].items() if name})
+    if not writers:
+        return f"{tables}\nThe writers are {UNSTATED}."
+    most = max(writers.values()) / contents.questions.total()
+    return f"{tables}\nWriters: {len(writers):,}, named by pseudonym. The busiest wrote {most:.0%} of the questions."
+
+
+def _splits(contents: Contents) -> str:
+    writers = "No writer is in two splits" if contents.separate_writers else "A writer can be in several splits"
+    return (
+        f"No news article or Wikipedia page is in two splits. {writers}. "
+        f"Seed {contents.seed} decided the splits, and which passage stands first in each context."
+    )
+
+
+def _licences(contents: Contents) -> str:
+    common = contents.sources.most_common(_MOST_SOURCES)
+    rest: Counter[tuple[str, str, str]] = Counter()
+    for (side, _, licence), count in (contents.sources - Counter(dict(common))).items():
+        rest[side, "other sources", licence] += count
+    rows = [[*key, f"{count:,}"] for key, count in [*sorted(common), *sorted(rest.items())]]
+    return (
+        f"The licence of the questions and answers is {escape_markdown(contents.licence or UNSTATED)}. "
+        "Each passage keeps the terms of its source, so no one licence covers the whole. "
+        "News text remains under its publisher's copyright unless a licence below says otherwise.\n\n"
+        f"{as_markdown([Table('Passages', ['Side', 'Source', 'Licence', 'Pairs'], rows)])}\n"
+        "Each row's `passages` gives the title, link and licence of both passages, as far as they are recorded. "
+        "Wikipedia passages are by the contributors to the linked pages, whose histories name them. "
+        "The text was changed: it is cut into passages, and its markup is removed."
+    )

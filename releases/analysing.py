@@ -35,11 +35,15 @@ def paragraphs_of(study: Study, release: str = "", split: str = "") -> Iterator[
     paragraphs = from_rows(flat.rows(export.records(), export.layout))
     first = next(paragraphs, None)
     if first is None:
-        raise Refused(f"There is no accepted question in {f'the {split} split' if split else 'the study'} yet.")
+        raise Refused(
+            f"There is no accepted question in {f'the {split} split' if split else 'the study'} yet."
+        )
     return chain([first], paragraphs)
 
 
-def start_analysis(study: Study, user: User, release: str = "", split: str = "", file: UploadedFile | None = None) -> Job:
+def start_analysis(
+    study: Study, user: User, release: str = "", split: str = "", file: UploadedFile | None = None
+) -> Job:
     """Analyse an uploaded SQuAD file, a release or, with neither, the study as it is now."""
     if file and (release or split):
         raise Refused("Choose either a file, or a release and split of the study.")
@@ -48,19 +52,25 @@ def start_analysis(study: Study, user: User, release: str = "", split: str = "",
     source = f"Release {release}" if release else "Accepted questions"
     name = clean_line(file.name or "File")[:200] if file else ", ".join(filter(None, [source, split]))
     params = store_upload([file]) if file else {"release": release, "split": split}
-    return enqueue("releases.analysis_jobs.analyse", f"Analyse: {name}", study=study, user=user, name=name, **params)
+    return enqueue(
+        "releases.analysis_jobs.analyse", f"Analyse: {name}", study=study, user=user, name=name, **params
+    )
 
 
 def add_predictions(analysis: Analysis, user: User, file: UploadedFile, name: str = "") -> Job:
     name = clean_line(name or stem(file.name or ""))[:200] or "System"
     require_free_name(analysis, name)
     params = {"analysis": analysis.pk, "name": name, **store_upload([file])}
-    return enqueue("releases.analysis_jobs.score_file", f"Score {name}", study=analysis.study, user=user, **params)
+    return enqueue(
+        "releases.analysis_jobs.score_file", f"Score {name}", study=analysis.study, user=user, **params
+    )
 
 
 def add_reader(analysis: Analysis, user: User, model: str) -> Job:
     params: dict[str, Any] = {"analysis": analysis.pk, "model": _hub_name(model)}
-    return enqueue("releases.analysis_jobs.run_reader", f"Run {model}", study=analysis.study, user=user, **params)
+    return enqueue(
+        "releases.analysis_jobs.run_reader", f"Run {model}", study=analysis.study, user=user, **params
+    )
 
 
 def start_advice(study: Study, user: User, model: str) -> Job:
@@ -69,7 +79,9 @@ def start_advice(study: Study, user: User, model: str) -> Job:
 
 def _hub_name(model: str) -> str:
     if not _MODEL.fullmatch(model):
-        raise Refused(f"“{model[:100]}” is not a model's name on Hugging Face, which has the form owner/model.")
+        raise Refused(
+            f"“{model[:100]}” is not a model's name on Hugging Face, which has the form owner/model."
+        )
     return model
 
 
@@ -115,7 +127,9 @@ def results(analysis: Analysis) -> dict[str, Any]:
     """The statistics as `analyse` gives them, and for each system its scores and its errors by category."""
     systems = {each.name: each.scores | {"errors": {}, "confirmed": {}} for each in systems_of(analysis)}
     counts = mistakes_of(analysis).values_list("system__name", "category")
-    for name, category, total, sure in counts.annotate(n=Count("pk"), sure=Count("pk", filter=Q(confirmed=True))):
+    for name, category, total, sure in counts.annotate(
+        n=Count("pk"), sure=Count("pk", filter=Q(confirmed=True))
+    ):
         if name in systems:
             systems[name]["errors"][category], systems[name]["confirmed"][category] = total, sure
     return {"id": analysis.pk, "name": analysis.name, **(analysis.statistics or {}), "systems": systems}

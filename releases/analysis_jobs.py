@@ -93,7 +93,9 @@ def _analyse(run: Run, name: str, paragraphs: Iterator[Paragraph], release: str)
     try:
         while batch := [AnalysedContext.of(analysis, each) for each in islice(paragraphs, _BATCH)]:
             AnalysedContext.objects.bulk_create(batch)
-        analysis.statistics = describe(each.paragraph for each in _contexts(run, analysis, "Measuring contexts"))
+        analysis.statistics = describe(
+            each.paragraph for each in _contexts(run, analysis, "Measuring contexts")
+        )
     except Refused:
         analysis.delete()
         raise
@@ -123,7 +125,9 @@ def _add_system(run: Run, analysis: Analysis, name: str, predictions: Mapping[st
     system.save(update_fields=["scores"])
 
 
-def _mistakes(system: System, context: AnalysedContext, predictions: Mapping[str, Answer]) -> Iterator[Mistake]:
+def _mistakes(
+    system: System, context: AnalysedContext, predictions: Mapping[str, Answer]
+) -> Iterator[Mistake]:
     kind_of = errors.kind_by_model if entities.available() else errors.kind_by_shape
     for position, example in enumerate(context.paragraph.examples):
         predicted = predictions.get(example.id)
@@ -181,7 +185,9 @@ def _read_all(run: Run, analysis: Analysis, model: str, log: Path) -> dict[str, 
 def advise_reviewers(run: Run, model: str) -> dict[str, Any]:
     """Give each waiting question that has none the reader's answer from the answer's passage alone."""
     study = _study(run)
-    waiting = study.questions.filter(status__in=(Question.Status.SUBMITTED, Question.Status.IN_REVIEW), advice={})
+    waiting = study.questions.filter(
+        status__in=(Question.Status.SUBMITTED, Question.Status.IN_REVIEW), advice={}
+    )
     pks = list(waiting.order_by("pk").values_list("pk", flat=True))
     if pks:
         run.report(0, None, "Loading the model")

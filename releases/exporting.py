@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from pairs.exposure import record_passages_seen, record_seen
+from pairs.exposure import record_passages_seen
 from pairs.models import Pair, Passage
 from questions.models import InferenceType, Question
 from releases import formats, frozen
@@ -66,7 +66,9 @@ class Export:
         if self.release:
             self.layout = replace(frozen.layout_of(self.release, split), order=order)
             if seed not in (None, self.layout.seed):
-                raise Refused(f"The release {release} was frozen with seed {self.layout.seed}. Leave the seed out.")
+                raise Refused(
+                    f"The release {release} was frozen with seed {self.layout.seed}. Leave the seed out."
+                )
         self.pairs = self.questions = 0  # so far
         self._in_split = self._pairs_in_split() if split and not release else None
 
@@ -107,11 +109,15 @@ class Export:
         )
 
     def _live(self) -> Iterator[PairRecord]:
-        return (pair for pk, pair in self.selection.records() if self._in_split is None or pk in self._in_split)
+        return (
+            pair for pk, pair in self.selection.records() if self._in_split is None or pk in self._in_split
+        )
 
     def _frozen(self, release: Release) -> Iterator[PairRecord]:
         pairs = frozen.frozen_pairs(release, self.split)
-        return (replace(pair, questions=list(filter(self.selection.allows, pair.questions))) for pair in pairs)
+        return (
+            replace(pair, questions=list(filter(self.selection.allows, pair.questions))) for pair in pairs
+        )
 
     def _counted(self, pairs: Iterator[PairRecord]) -> Iterator[PairRecord]:
         for pair in pairs:
@@ -136,13 +142,18 @@ class Export:
 
     def _record_split_seen(self, user: User, pairs: QuerySet[Pair], in_split: set[int]) -> None:
         rows = pairs.values_list("pk", "news__document", "wiki__document")
-        record_documents_seen(
-            user, [document for pk, *both in rows if pk in in_split for document in both]
-        )
+        record_documents_seen(user, [document for pk, *both in rows if pk in in_split for document in both])
 
     def _description(self) -> str:
         chosen = self.selection
-        words = [self.format, self.release and f"release {self.release}", self.split, *chosen.status, *chosen.validation, *chosen.inference_type]
+        words = [
+            self.format,
+            self.release and f"release {self.release}",
+            self.split,
+            *chosen.status,
+            *chosen.validation,
+            *chosen.inference_type,
+        ]
         words += [f"seed {self.layout.seed}", self.layout.order, "without news" * self.without_news]
         return ", ".join(filter(None, words))
 

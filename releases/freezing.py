@@ -20,7 +20,6 @@ from django.utils import timezone
 from pairs.keys import document_key
 from pairs.readers.report import counted
 from releases import frozen
-from releases.formats.context import Layout
 from releases.formats.records import PairRecord, check_spans
 from releases.method import describe_method
 from releases.models import Release, ReleasedQuestion
@@ -74,7 +73,11 @@ def _freeze(run: Run, release: Release, plan: Plan) -> None:
         layouts = [frozen.layout_of(release, split) for split in splits]
         archive = release.path / frozen.ARCHIVE
         release.checksums = write_archive(archive, contents, layouts, pairs)
-        release.splits, release.size, release.sha256 = dict(contents.questions), archive.stat().st_size, sha256_of(archive)
+        release.splits, release.size, release.sha256 = (
+            dict(contents.questions),
+            archive.stat().st_size,
+            sha256_of(archive),
+        )
     except BaseException:
         shutil.rmtree(release.path, ignore_errors=True)
         raise
@@ -110,13 +113,19 @@ def _snapshot(study: Study, plan: Plan, folder: Path) -> tuple[dict[str, int], H
             # Questions with no recorded writer could all be one person's.
             writers = [f"writer:{question.writer}" for question in pair.questions if plan.separate_writers]
             items.append(Item(pk, len(pair.questions), writers))
-            news, wiki = document_key("news", "", pair.news.text), document_key("wiki", pair.wiki.title, pair.wiki.text)
+            news, wiki = (
+                document_key("news", "", pair.news.text),
+                document_key("wiki", pair.wiki.title, pair.wiki.text),
+            )
             held += [(question.id, news, wiki) for question in pair.questions]
         links = selection.links()
         linked = (item._replace(keys=[*links[item.id].keys, *item.keys]) for item in items)
         assigned = assign_splits(linked, parse_shares(plan.shares), plan.seed)
         sizes = {split: size for split in SPLITS if (size := list(assigned.values()).count(split))}
-        files = {split: stack.enter_context(gzip.open(frozen.snapshot_path(folder, split), "wb", 1)) for split in sizes}
+        files = {
+            split: stack.enter_context(gzip.open(frozen.snapshot_path(folder, split), "wb", 1))
+            for split in sizes
+        }
         spool.seek(0)
         for item, line in zip(items, spool, strict=True):
             files[assigned[item.id]].write(line)

@@ -80,7 +80,9 @@ def take_archive(release: Release, user: User | None = None) -> Path:
     require_standing(release)
     path = release.path / ARCHIVE
     if not path.is_file():
-        raise NotFound(f"The archive of {release} is not in the data folder. Restore the folder from a backup.")
+        raise NotFound(
+            f"The archive of {release} is not in the data folder. Restore the folder from a backup."
+        )
     if user:
         record_release_seen(user, release)
     audit.record(release.study, user, "export", f"release {release}")
@@ -93,7 +95,7 @@ def archive_response(release: Release, user: User) -> FileResponse:
 
 
 def withdraw_release(release: Release, reason: str, user: User | None = None) -> None:
-    """Delete its files and analyses, which may hold erased questions. Its name and checksums stay on record."""
+    """Delete its files and analyses, which may hold erased questions. Its name and checksums stay."""
     with transaction.atomic():
         withdrawal = {"withdrawn_at": timezone.now(), "withdrawal_reason": clean_line(reason)[:300]}
         if Release.objects.filter(pk=release.pk, withdrawn_at=None).update(**withdrawal):

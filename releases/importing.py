@@ -5,17 +5,16 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from django.conf import settings
-from django.db import transaction
+from django.core.files.uploadedfile import UploadedFile
 from django.utils.crypto import salted_hmac
 
+from pairs.importing.batches import Import
+from pairs.importing.uploads import store_upload
 from pairs.keys import text_digest
 from pairs.models import Pair, Passage
-from pairs.readers.files import Input, read_files
 from pairs.readers.records import Problem, Row, Unreadable
-from pairs.readers.source import Source
-from pairs.importing.batches import Import
 from pairs.readers.report import Report
+from pairs.readers.source import Source
 from questions.models import InferenceType, Question
 from questions.spans import Span, check_answer
 from questions.writing.submitting import Draft, check_draft
@@ -24,11 +23,9 @@ from releases.formats import records
 from releases.formats.pairs_file import parse_pair
 from releases.selection import STATUSES, pair_id
 from studies.errors import Refused
+from studies.jobs.queue import enqueue
 from studies.jobs.runner import Run
 from studies.models import Job, Study, User
-from studies.jobs.queue import enqueue
-from pairs.importing.uploads import store_upload
-from django.core.files.uploadedfile import UploadedFile
 
 JOB = "releases.importing.import_pairs"
 _STATES = [state for state in Pair.State.values if state != Pair.State.CONTROL]
@@ -49,11 +46,15 @@ def upload_pairs(study: Study, user: User, file: UploadedFile) -> Job:
     return enqueue(JOB, "Import pairs", study=study, user=user, **store_upload([file]))
 
 
-def import_pairs(run: Run, files: list[dict[str, str]], encoding: str = "", upload: str = "") -> dict[str, Any]:
+def import_pairs(
+    run: Run, files: list[dict[str, str]], encoding: str = "", upload: str = ""
+) -> dict[str, Any]:
     """A job. A line is saved whole or not at all, and importing a file again adds nothing."""
     study = run.job.study
     assert study is not None
-    return Import(run, partial(_lines, study), partial(_Batch, study), Line.size).read(files, encoding, upload)
+    return Import(run, partial(_lines, study), partial(_Batch, study), Line.size).read(
+        files, encoding, upload
+    )
 
 
 def _lines(study: Study, source: Source) -> Iterator[Row | Problem]:
@@ -128,7 +129,9 @@ class _Batch:
     def __init__(self, study: Study, lines: Sequence[Line], report: Report) -> None:
         self.study, self.report = study, report
         self.lines: list[Line] = []
-        stored = study.questions.filter(uid__in=[question.uid for line in lines for question in line.questions])
+        stored = study.questions.filter(
+            uid__in=[question.uid for line in lines for question in line.questions]
+        )
         rows = stored.values_list("uid", "pair__news__digest", "pair__wiki__digest", "text")
         self.holders = {uid: tuple(identity) for uid, *identity in rows}
 
@@ -143,7 +146,9 @@ class _Batch:
                 claimed[question.uid] = identity
                 new.append(question)
             elif holder != identity:
-                raise Unreadable(f"Another question has the id “{question.uid}”. Change the id, or leave it out.")
+                raise Unreadable(
+                    f"Another question has the id “{question.uid}”. Change the id, or leave it out."
+                )
         self.holders |= claimed
         self.lines.append(Line(record.pair, new))
 

@@ -1,8 +1,8 @@
 """How a study was run, in sentences for its data set card."""
 
 from django.db.models import Count, Q
-
 from questions.dashboard.human import Scores, agreement, human_scores
+
 from questions.intervals import Estimate
 from releases.selection import Selection
 from studies.models import Study
@@ -29,19 +29,21 @@ def _writing(selection: Selection) -> list[str]:
     sentences = []
     if counts["here"]:
         sentences.append(
-            f"Live coaching was on for {counts['advised']:,} of the {counts['here']:,} questions written in this "
-            "study. It warns of word overlap with the answer's sentence, so it steers figures of sentence retrieval."
+            f"Live coaching was on for {counts['advised']:,} of the {counts['here']:,} questions "
+            "written in this study. It warns of word overlap with the answer's sentence, "
+            "so it steers figures of sentence retrieval."
         )
     if counts["imported"]:
         sentences.append(
-            f"Questions imported from a pairs file: {counts['imported']:,}. How they were written, and whether "
-            "with coaching, is not recorded, and they keep the validation level that the file gave them."
+            f"Questions imported from a pairs file: {counts['imported']:,}. How they were written, and "
+            "whether with coaching, is not recorded. They keep the validation level that the file gave."
         )
     validators = selection.study.validators_per_question
     return [
         *sentences,
-        "A validator answers a question from the answer's passage alone, then from both, and only then sees the "
-        f"writer's answer. The study asks for {validators} of them for each question. Reviewers settle the rest.",
+        "A validator answers a question from the answer's passage alone, then from both, and only then "
+        f"sees the writer's answer. The study asks for {validators} of them for each question. "
+        "Reviewers settle the rest.",
     ]
 
 
@@ -57,12 +59,13 @@ def _scores(subject: str, scores: Scores) -> str:
 
 def _agreement(study: Study) -> list[str]:
     human, agreed = human_scores(study), agreement(study)
+    verdicts = _percent(agreed.verdicts) if agreed.verdicts else "not measured"
     return [
         "These figures cover every question validated in the study, accepted or not.",
         _scores("Validators against the writer, with one passage", human.one_passage),
         _scores("Validators against the writer, with both", human.both_passages),
         _scores("One validator against another, with both", agreed.answers),
-        f"Two validators give the same verdict: {_percent(agreed.verdicts) if agreed.verdicts else 'not measured'}.",
+        f"Two validators give the same verdict: {verdicts}.",
     ]
 
 
@@ -71,4 +74,6 @@ def _pay(study: Study) -> list[str]:
     if not any(rates):
         return ["The study records no pay."]
     question, validation, bonus = (f"{rate} {study.currency}" for rate in rates)
-    return [f"The rates were {question} a question, {validation} a validation, and {bonus} more on acceptance."]
+    return [
+        f"The rates were {question} a question, {validation} a validation, and {bonus} more on acceptance."
+    ]

@@ -95,7 +95,11 @@ class Selection:
             "article__near_duplicate_of": "article",
         }
         return {
-            pk: Item(pk, 0, [f"{kind}:{value}" for kind, value in zip(links.values(), values, strict=True) if value])
+            pk: Item(
+                pk,
+                0,
+                [f"{kind}:{value}" for kind, value in zip(links.values(), values, strict=True) if value],
+            )
             for pk, *values in self._usable_pairs().values_list("pk", *links)
         }
 

@@ -23,7 +23,9 @@ def parse_shares(text: str) -> tuple[int, ...]:
     found = re.fullmatch(r"\s*(\d{1,3})[/,: ]+(\d{1,3})[/,: ]+(\d{1,3})\s*", text)
     shares = tuple(map(int, found.groups())) if found else ()
     if sum(shares) != 100:
-        raise FormatError("Give the shares of train, dev and test as three whole numbers that make 100, such as 80/10/10.")
+        raise FormatError(
+            "Give the shares of train, dev and test as three whole numbers that make 100, such as 80/10/10."
+        )
     return shares
 
 

@@ -26,12 +26,16 @@ def analyses_page(request: HttpRequest, slug: str) -> HttpResponseBase:
     own, upload = forms.AnalyseStudyForm(request, study), forms.AnalyseFileForm(request)
     advice = forms.ReaderForm(request)
     start = partial(analysing.start_analysis, study, user)
-    analyses = analysing.analyses_of(study).annotate(scored=Count("systems", filter=Q(systems__scores__isnull=False)))
+    analyses = analysing.analyses_of(study).annotate(
+        scored=Count("systems", filter=Q(systems__scores__isnull=False))
+    )
     return (
         own.submit(start)
         or upload.submit(start)
         or advice.submit(partial(analysing.start_advice, study, user))
-        or page(request, "analyses", study, "Analyses", analyses=analyses, own=own, upload=upload, advice=advice)
+        or page(
+            request, "analyses", study, "Analyses", analyses=analyses, own=own, upload=upload, advice=advice
+        )
     )
 
 
@@ -71,7 +75,9 @@ def _figures(found: dict[str, Any]) -> dict[str, Any]:
         "retrieval_table": tables.retrieval_table(found),
         "answers_table": tables.answers_table(found),
         "spreads": [(name, count_bars(counts)) for name, counts in tables.spreads(found).items()],
-        "score_bars": [_percent_bar(name, each["f1"], each["intervals"]["f1"]) for name, each in systems.items()],
+        "score_bars": [
+            _percent_bar(name, each["f1"], each["intervals"]["f1"]) for name, each in systems.items()
+        ],
         "score_tables": tables.score_tables(systems),
         "paper_systems": tables.PAPER_SYSTEMS,
         "errors": [(name, _error_bars(each)) for name, each in systems.items() if each["errors"]],
@@ -86,7 +92,9 @@ def _percent_bar(label: str, percent: float, interval: list[float]) -> Bar:
 def _retrieval_charts(found: dict[str, Any]) -> Charts:
     charts = []
     for method, name in tables.METHOD_NAMES.items():
-        own = _percent_bar("This data", found["sentence_retrieval"][method], found["sentence_retrieval_intervals"][method])
+        own = _percent_bar(
+            "This data", found["sentence_retrieval"][method], found["sentence_retrieval_intervals"][method]
+        )
         paper = [
             Bar(f"{source} (paper)", figures[method] / 100, f"{figures[method]:.1f}", tone="muted")
             for source, figures in tables.PAPER_RETRIEVAL.items()

@@ -30,7 +30,10 @@ def errors_page(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
         analysing.confirm_mistake(analysis, error, request.POST.get("category", ""), user)
         return redirect(f"{request.get_full_path()}#error-{error}")
     mistakes = analysing.mistakes_of(analysis)
-    chosen: dict[str, Any] = {"system": _number(request.GET.get("system", "")), "category": request.GET.get("category")}
+    chosen: dict[str, Any] = {
+        "system": _number(request.GET.get("system", "")),
+        "category": request.GET.get("category"),
+    }
     if chosen["system"]:
         mistakes = mistakes.filter(system=chosen["system"])
     if chosen["category"] in CATEGORIES:
@@ -62,7 +65,10 @@ def _number(text: str) -> int:
 def _card(mistake: Mistake) -> dict[str, Any]:
     paragraph = mistake.context.paragraph
     example, context = paragraph.examples[mistake.position], paragraph.context
-    answers = [("predicted", Answer(mistake.text, mistake.start)), *(("answer", gold) for gold in example.answers)]
+    answers = [
+        ("predicted", Answer(mistake.text, mistake.start)),
+        *(("answer", gold) for gold in example.answers),
+    ]
     marks = [Mark(start, start + len(text), kind) for kind, (text, start) in answers if start is not None]
     return {
         "mistake": mistake,
@@ -85,6 +91,9 @@ def _excerpts(context: str, marks: list[Mark]) -> list[tuple[str, list[Mark]]]:
             start, end = earlier[0], max(end, earlier[1])
         stretches.append((start, end))
     return [
-        (context[start:end], [Mark(m.start - start, m.end - start, m.kind) for m in marks if start <= m.start < end])
+        (
+            context[start:end],
+            [Mark(m.start - start, m.end - start, m.kind) for m in marks if start <= m.start < end],
+        )
         for start, end in stretches
     ]

@@ -17,7 +17,11 @@ _SPLITS = [("", "All questions"), *((split, split.title()) for split in SPLITS)]
 def _several(label: str, choices: Any) -> forms.MultipleChoiceField:
     widget = forms.CheckboxSelectMultiple(attrs={"class": "choices"})
     return forms.MultipleChoiceField(
-        label=label, choices=choices, widget=widget, required=False, help_text="With none ticked, all are taken."
+        label=label,
+        choices=choices,
+        widget=widget,
+        required=False,
+        help_text="With none ticked, all are taken.",
     )
 
 
@@ -28,7 +32,9 @@ def _seed() -> forms.IntegerField:
 def _releases(study: Study, none: str, *, standing: bool = True) -> forms.ChoiceField:
     releases = study.releases.filter(withdrawn_at=None) if standing else study.releases.all()
     names = releases.order_by("-pk").values_list("name", flat=True)
-    return forms.ChoiceField(choices=[("", none), *((name, f"Release {name}") for name in names)], required=False)
+    return forms.ChoiceField(
+        choices=[("", none), *((name, f"Release {name}") for name in names)], required=False
+    )
 
 
 class _SourceForm(PageForm):
@@ -47,12 +53,21 @@ class ExportForm(_SourceForm):
     inference_type = _several("Inference types", InferenceType.choices)
     order = forms.ChoiceField(
         label="Passage order",
-        choices=[("seeded", "Varied by the seed"), ("news-first", "News first"), ("wiki-first", "Wikipedia first")],
+        choices=[
+            ("seeded", "Varied by the seed"),
+            ("news-first", "News first"),
+            ("wiki-first", "Wikipedia first"),
+        ],
     )
     seed = forms.IntegerField(
-        required=False, min_value=0, max_value=2**31 - 1, help_text=f"{HELP['seed']} By default 0, or the release's."
+        required=False,
+        min_value=0,
+        max_value=2**31 - 1,
+        help_text=f"{HELP['seed']} By default 0, or the release's.",
     )
-    without_news = forms.BooleanField(required=False, label="Leave out the news text", help_text="For the pairs file.")
+    without_news = forms.BooleanField(
+        required=False, label="Leave out the news text", help_text="For the pairs file."
+    )
 
 
 class ReleaseForm(PageForm):
@@ -66,7 +81,9 @@ class ReleaseForm(PageForm):
     seed = _seed()
     creator = forms.CharField(max_length=300, required=False, help_text=HELP["creator"])
     licence = forms.CharField(max_length=200, required=False, help_text=HELP["licence"])
-    url = forms.URLField(label="Address", max_length=2000, required=False, assume_scheme="https", help_text=HELP["url"])
+    url = forms.URLField(
+        label="Address", max_length=2000, required=False, assume_scheme="https", help_text=HELP["url"]
+    )
     description = forms.CharField(
         max_length=5000, required=False, widget=forms.Textarea({"rows": 3}), help_text=HELP["description"]
     )
@@ -99,11 +116,15 @@ class AnalyseFileForm(PageForm):
 class PredictionsForm(PageForm):
     prefix = "predictions"
     file = forms.FileField(label="Predictions", help_text="JSON that maps each question's id to an answer.")
-    name = forms.CharField(label="System", max_length=200, required=False, help_text="By default, the file's name.")
+    name = forms.CharField(
+        label="System", max_length=200, required=False, help_text="By default, the file's name."
+    )
 
 
 class ReaderForm(PageForm):
     prefix = "reader"
     model = forms.CharField(
-        max_length=200, initial=DEFAULT_READER, help_text="Any extractive model on Hugging Face. Needs the reader extra."
+        max_length=200,
+        initial=DEFAULT_READER,
+        help_text="Any extractive model on Hugging Face. Needs the reader extra.",
     )

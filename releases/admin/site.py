@@ -24,7 +24,9 @@ _PAGES = [
 class ReleaseAdmin(StudyScopedAdmin):
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view
-        return [path(f"<slug:slug>/{route}", view(page), name=f"study-{name}") for route, page, name in _PAGES]
+        return [
+            path(f"<slug:slug>/{route}", view(page), name=f"study-{name}") for route, page, name in _PAGES
+        ]
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return False

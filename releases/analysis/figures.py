@@ -21,4 +21,6 @@ def mean_percent(scores: Iterable[float]) -> Figure:
 
 def _in_percent(estimate: Estimate | None) -> Figure:
     assert estimate is not None, "Callers refuse an empty data set first."
-    return Figure(round(100 * estimate.value, 4), [round(100 * estimate.low, 2), round(100 * estimate.high, 2)])
+    return Figure(
+        round(100 * estimate.value, 4), [round(100 * estimate.low, 2), round(100 * estimate.high, 2)]
+    )

@@ -128,9 +128,7 @@ def escape_markdown(text: str) -> str:
 def as_markdown(tables: Iterable[Table]) -> str:
     blocks = []
     for table in tables:
-        cells = [
-            [escape_markdown(cell) for cell in row] for row in (table.columns, *table.rows)
-        ]
+        cells = [[escape_markdown(cell) for cell in row] for row in (table.columns, *table.rows)]
         widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
         cells.insert(1, ["-" * width for width in widths])
         lines = ("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells)

@@ -42,9 +42,15 @@ class ReaderSerializer(serializers.Serializer):
 class Analyses(_UploadView):
     parser_classes = [MultiPartParser, JSONParser]
 
-    @extend_schema(summary="List a study's analyses", operation_id="analyses_list", responses=AnalysisSerializer(many=True))
+    @extend_schema(
+        summary="List a study's analyses",
+        operation_id="analyses_list",
+        responses=AnalysisSerializer(many=True),
+    )
     def get(self, request: Request, study: str) -> Response:
-        return Response(AnalysisSerializer(analysing.analyses_of(get_study(self.user, study)), many=True).data)
+        return Response(
+            AnalysisSerializer(analysing.analyses_of(get_study(self.user, study)), many=True).data
+        )
 
     @extend_schema(
         summary="Analyse the study, a release or a SQuAD file",
@@ -52,14 +58,18 @@ class Analyses(_UploadView):
         responses={202: JobSerializer},
     )
     def post(self, request: Request, study: str) -> Response:
-        job = analysing.start_analysis(get_study(self.user, study), self.user, **self.read(AnalysisSourceSerializer))
+        job = analysing.start_analysis(
+            get_study(self.user, study), self.user, **self.read(AnalysisSourceSerializer)
+        )
         return Response(JobSerializer(job).data, status=202)
 
 
 class AnalysisResults(FileView):
     @extend_schema(
         summary="Read an analysis as JSON, or as Markdown or LaTeX tables",
-        parameters=[OpenApiParameter("format", str, OpenApiParameter.PATH, enum=["json", *analysing.RENDERINGS])],
+        parameters=[
+            OpenApiParameter("format", str, OpenApiParameter.PATH, enum=["json", *analysing.RENDERINGS])
+        ],
         responses={(200, "application/json"): OpenApiTypes.OBJECT, (200, "text/plain"): OpenApiTypes.STR},
     )
     def get(self, request: Request, study: str, pk: int, format: str) -> HttpResponse:
@@ -67,7 +77,9 @@ class AnalysisResults(FileView):
 
 
 class AddPredictions(_UploadView):
-    @extend_schema(summary="Score a system's predictions", request=PredictionsSerializer, responses={202: JobSerializer})
+    @extend_schema(
+        summary="Score a system's predictions", request=PredictionsSerializer, responses={202: JobSerializer}
+    )
     def post(self, request: Request, study: str, pk: int) -> Response:
         analysis = analysing.get_analysis(get_study(self.user, study), pk)
         job = analysing.add_predictions(analysis, self.user, **self.read(PredictionsSerializer))
@@ -75,7 +87,9 @@ class AddPredictions(_UploadView):
 
 
 class AddReader(View):
-    @extend_schema(summary="Run a reader model as a baseline", request=ReaderSerializer, responses={202: JobSerializer})
+    @extend_schema(
+        summary="Run a reader model as a baseline", request=ReaderSerializer, responses={202: JobSerializer}
+    )
     def post(self, request: Request, study: str, pk: int) -> Response:
         analysis = analysing.get_analysis(get_study(self.user, study), pk)
         job = analysing.add_reader(analysis, self.user, **self.read(ReaderSerializer))

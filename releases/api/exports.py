@@ -6,15 +6,15 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
+from rest_framework.response import Response
 
+from pairs.api.imports import _File, _UploadView
 from releases.exporting import CHOICES, Export
 from releases.formats import FORMATS
-from rest_framework.response import Response
-from pairs.api.imports import _File, _UploadView
 from releases.importing import upload_pairs
-from studies.api.jobs import JobSerializer
 from studies.access import get_study
 from studies.api.base import View
+from studies.api.jobs import JobSerializer
 
 
 class _AnyAccept(DefaultContentNegotiation):

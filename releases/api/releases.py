@@ -25,7 +25,9 @@ class PlanSerializer(serializers.Serializer):
     without_news = serializers.BooleanField(default=False, help_text=HELP["without_news"])
     validation = several("validation")
     inference_type = several("inference_type")
-    seed = serializers.IntegerField(default=Plan.seed, min_value=0, max_value=2**31 - 1, help_text=HELP["seed"])
+    seed = serializers.IntegerField(
+        default=Plan.seed, min_value=0, max_value=2**31 - 1, help_text=HELP["seed"]
+    )
     creator = _text("creator", 300)
     licence = _text("licence", 200)
     url = serializers.URLField(max_length=2000, allow_blank=True, default="", help_text=HELP["url"])
@@ -34,7 +36,9 @@ class PlanSerializer(serializers.Serializer):
 
 
 class ReleaseSerializer(serializers.ModelSerializer):
-    removed = serializers.IntegerField(help_text="Its questions that were since erased or are no longer accepted.")
+    removed = serializers.IntegerField(
+        help_text="Its questions that were since erased or are no longer accepted."
+    )
 
     class Meta:
         model = Release
@@ -66,7 +70,9 @@ class ReleaseArchive(FileView):
 
 
 class WithdrawRelease(View):
-    @extend_schema(summary="Withdraw a release and delete its files", request=WithdrawalSerializer, responses={204: None})
+    @extend_schema(
+        summary="Withdraw a release and delete its files", request=WithdrawalSerializer, responses={204: None}
+    )
     def post(self, request: Request, study: str, name: str) -> Response:
         release = frozen.get_release(get_study(self.user, study), name)
         frozen.withdraw_release(release, self.read(WithdrawalSerializer)["reason"], self.user)

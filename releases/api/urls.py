@@ -10,7 +10,9 @@ _in_study = [
     path("releases/<str:name>/withdraw/", releases.WithdrawRelease.as_view(), name="api-release-withdraw"),
     path("analyses/", analyses.Analyses.as_view(), name="api-analyses"),
     path("analyses/<int:pk>/results/<slug:format>/", analyses.AnalysisResults.as_view(), name="api-analysis"),
-    path("analyses/<int:pk>/predictions/", analyses.AddPredictions.as_view(), name="api-analysis-predictions"),
+    path(
+        "analyses/<int:pk>/predictions/", analyses.AddPredictions.as_view(), name="api-analysis-predictions"
+    ),
     path("analyses/<int:pk>/reader/", analyses.AddReader.as_view(), name="api-analysis-reader"),
 ]
 urlpatterns = [path("studies/<slug:study>/", include(_in_study))]

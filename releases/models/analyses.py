@@ -40,7 +40,9 @@ class AnalysedContext(models.Model):
 
     @property
     def paragraph(self) -> Paragraph:
-        examples = [Example(**e | {"answers": [Answer(*answer) for answer in e["answers"]]}) for e in self.examples]
+        examples = [
+            Example(**e | {"answers": [Answer(*answer) for answer in e["answers"]]}) for e in self.examples
+        ]
         return Paragraph(self.text, examples, {side: Part(*part) for side, part in self.sides.items()})
 
 

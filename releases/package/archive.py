@@ -58,7 +58,9 @@ def _data_files(
             yield pair
 
     if contents.without_news:
-        rows = ({name: row[name] for name in row if name != "context"} for row in flat.rows(counted(), layout))
+        rows = (
+            {name: row[name] for name in row if name != "context"} for row in flat.rows(counted(), layout)
+        )
         yield f"data/{split}.jsonl", in_blocks(json_lines(rows))
         yield f"pairs/{split}.jsonl", in_blocks(write_withheld(pairs(split), layout))
     else:

@@ -45,7 +45,10 @@ def _header(contents: Contents) -> str:
         *typed("int64", "seed"),
         {"name": "passages", "list": passage},
     ]
-    files = [{"split": split.replace("dev", "validation"), "path": f"data/{split}.jsonl"} for split in contents.questions]
+    files = [
+        {"split": split.replace("dev", "validation"), "path": f"data/{split}.jsonl"}
+        for split in contents.questions
+    ]
     fields = {
         "pretty_name": contents.title,
         "language": ["en"],
@@ -85,18 +88,22 @@ def _counts(contents: Contents) -> str:
         [
             Table("By split", ["Split", "Questions", "Share", "Pairs"], splits),
             Table("By validation level", ["Level", "Questions", "Share", "Meaning"], levels),
-            Table("By inference type", ["Type", "Questions", "Share"], _rows(contents.labels["inference_type"])),
+            Table(
+                "By inference type", ["Type", "Questions", "Share"], _rows(contents.labels["inference_type"])
+            ),
         ]
     )
     writers = Counter({name: count for name, count in contents.labels["writer"].items() if name})
     if not writers:
         return f"{tables}\nThe writers are {UNSTATED}."
     most = max(writers.values()) / contents.questions.total()
-    return f"{tables}\nWriters: {len(writers):,}, named by pseudonym. The busiest wrote {most:.0%} of the questions."
+    return f"{tables}\nWriters, named by pseudonym: {len(writers):,}. The busiest wrote {most:.0%}."
 
 
 def _splits(contents: Contents) -> str:
-    writers = "No writer is in two splits" if contents.separate_writers else "A writer can be in several splits"
+    writers = (
+        "No writer is in two splits" if contents.separate_writers else "A writer can be in several splits"
+    )
     return (
         f"No news article or Wikipedia page is in two splits. {writers}. "
         f"Seed {contents.seed} decided the splits, and which passage stands first in each context."
@@ -114,7 +121,7 @@ def _licences(contents: Contents) -> str:
         "Each passage keeps the terms of its source, so no one licence covers the whole. "
         "News text remains under its publisher's copyright unless a licence below says otherwise.\n\n"
         f"{as_markdown([Table('Passages', ['Side', 'Source', 'Licence', 'Pairs'], rows)])}\n"
-        "Each row's `passages` gives the title, link and licence of both passages, as far as they are recorded. "
+        "Each row's `passages` gives the title, link and licence of both passages, where recorded. "
         "Wikipedia passages are by the contributors to the linked pages, whose histories name them. "
         "The text was changed: it is cut into passages, and its markup is removed."
     )

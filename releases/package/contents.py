@@ -53,7 +53,9 @@ class Contents:
 
     @property
     def columns(self) -> dict[str, str]:
-        return {name: text for name, text in TEXT_COLUMNS.items() if name != "context" or not self.without_news}
+        return {
+            name: text for name, text in TEXT_COLUMNS.items() if name != "context" or not self.without_news
+        }
 
     @property
     def summary(self) -> str:

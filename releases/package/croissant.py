@@ -6,9 +6,9 @@ from typing import Any
 from releases.package.contents import UNSTATED, Contents
 
 _CROISSANT_TERMS = """
-    arrayShape citeAs column containedIn equivalentProperty extract field fileObject fileProperty fileSet format
-    includes isArray isLiveDataset jsonPath key md5 parentField path recordSet references regex repeated replace
-    samplingRate separator source subField transform
+    arrayShape citeAs column containedIn equivalentProperty extract field fileObject fileProperty fileSet
+    format includes isArray isLiveDataset jsonPath key md5 parentField path recordSet references regex
+    repeated replace samplingRate separator source subField transform
 """
 _CONTEXT = {
     "@language": "en",
@@ -74,6 +74,8 @@ def _record_set(split: str, contents: Contents) -> dict[str, Any]:
         "field": [
             *(field(name, description) for name, description in contents.columns.items()),
             of_answers("text", "The gold answers, the writer's first.", "sc:Text"),
-            of_answers("answer_start", "Where each answer starts in the context, in code points.", "sc:Integer"),
+            of_answers(
+                "answer_start", "Where each answer starts in the context, in code points.", "sc:Integer"
+            ),
         ],
     }

@@ -43,7 +43,12 @@ def bring(study, lines):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "pairs.jsonl")
         path.write_bytes(lines if isinstance(lines, bytes) else jsonl(lines))
-        return run_now("releases.importing.import_pairs", "Import", study=study, files=[{"name": "pairs.jsonl", "path": str(path)}])
+        return run_now(
+            "releases.importing.import_pairs",
+            "Import",
+            study=study,
+            files=[{"name": "pairs.jsonl", "path": str(path)}],
+        )
 
 
 def exported(study, format, **options):

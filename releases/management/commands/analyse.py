@@ -13,9 +13,13 @@ class Command(DataCommand):
     example = "dev-v1.1.json --json"
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="SQuAD 1.1 or 2.0, or flat rows")
         parser.add_argument(
-            "--all-entities", action="store_true", help=f"run NER on every answer, not on {ENTITY_SAMPLE:,} at random"
+            "file", nargs="?", type=Path, metavar="FILE", help="SQuAD 1.1 or 2.0, or flat rows"
+        )
+        parser.add_argument(
+            "--all-entities",
+            action="store_true",
+            help=f"run NER on every answer, not on {ENTITY_SAMPLE:,} at random",
         )
         super().add_arguments(parser)
 

@@ -17,7 +17,9 @@ class Command(commands.Command):
         parser.add_argument("study")
         parser.add_argument("--format", choices=list(FORMATS), default="squad", help="default: squad")
         add_output(parser)
-        parser.add_argument("--release", default="", metavar="NAME", help="export a frozen release, with its splits")
+        parser.add_argument(
+            "--release", default="", metavar="NAME", help="export a frozen release, with its splits"
+        )
         parser.add_argument("--split", choices=CHOICES["split"], default="", help="default: all questions")
         for name, default in (("validation", "all"), ("inference_type", "all"), ("status", "accepted")):
             parser.add_argument(
@@ -27,9 +29,7 @@ class Command(commands.Command):
                 default=[],
                 help=f"can be repeated; default: {default}",
             )
-        parser.add_argument(
-            "--seed", type=int, help="decides passage order and splits; default: 0"
-        )
+        parser.add_argument("--seed", type=int, help="decides passage order and splits; default: 0")
         parser.add_argument("--order", choices=CHOICES["order"], default="seeded", help="of the two passages")
         parser.add_argument(
             "--without-news", action="store_true", help="leave the news text out of a pairs file"

@@ -22,4 +22,6 @@ class Command(ImportCommand):
         files = [self.local_file(each) for each in options["files"]]
         encoding = check_options({}, [], options["encoding"])["encoding"]
         study = self.get_or_create_study(options["study"])
-        self.finish(self.run_job(importing.JOB, "Import pairs", study, files=files, encoding=encoding), options)
+        self.finish(
+            self.run_job(importing.JOB, "Import pairs", study, files=files, encoding=encoding), options
+        )

@@ -10,7 +10,9 @@ from studies import commands
 
 
 class Command(commands.Command):
-    help = "Freeze a study's accepted questions, with splits, checksums, a data set card and Croissant metadata."
+    help = (
+        "Freeze a study's accepted questions, with splits, checksums, a data set card and Croissant metadata."
+    )
     example = 'pilot v1.0 --creator "Reading Lab" --licence "CC BY 4.0"'
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -27,7 +29,12 @@ class Command(commands.Command):
             parser.add_argument(f"--{name}", default="", help=HELP[name])
 
     def handle(self, *args: Any, **options: Any) -> None:
-        study, plan = self.get_study(options["study"]), {each.name: options[each.name] for each in fields(Plan)}
+        study, plan = (
+            self.get_study(options["study"]),
+            {each.name: options[each.name] for each in fields(Plan)},
+        )
         releasing.check_plan(study, Plan(**plan))
         self.stdout.write(self.run_job(releasing.JOB, f"Release {plan['name']}", study, **plan)["summary"])
-        self.say(f"Download it with: parallelqa get_release {study.slug} {plan['name']} -o {plan['name']}.zip")
+        self.say(
+            f"Download it with: parallelqa get_release {study.slug} {plan['name']} -o {plan['name']}.zip"
+        )

@@ -21,7 +21,7 @@ _NAMED = 5
 
 
 class _Offering(NewsReader):
-    """Offers each article as it stands and without its clutter, as ready-made pairs may have kept a byline."""
+    """Offers each article as it stands and without its clutter, as imported pairs may keep a byline."""
 
     restorer: Restorer
 
@@ -38,11 +38,17 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="PAIRS", help="a pairs file without its news text")
-        parser.add_argument("news", type=Path, nargs="+", metavar="NEWS", help="any file that import_news reads")
+        parser.add_argument(
+            "news", type=Path, nargs="+", metavar="NEWS", help="any file that import_news reads"
+        )
         parser.add_argument("--format", choices=list(formats.FORMATS), default="pairs", help="default: pairs")
         add_output(parser)
-        parser.add_argument("--skip-missing", action="store_true", help="leave out pairs whose article is not found")
-        parser.add_argument("--column", action="append", default=[], metavar="FIELD=NAME", help=HELP["columns"])
+        parser.add_argument(
+            "--skip-missing", action="store_true", help="leave out pairs whose article is not found"
+        )
+        parser.add_argument(
+            "--column", action="append", default=[], metavar="FIELD=NAME", help=HELP["columns"]
+        )
         parser.add_argument("--encoding", default="", help=HELP["encoding"])
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -54,8 +60,11 @@ class Command(commands.Command):
                 if isinstance(item, Problem) and not item.place:
                     self.say(f"{name}: {item.cause}")
         if missing := restorer.missing():
-            names = ", ".join(str(news.get("url") or news.get("id") or news.get("title")) for news in missing[:_NAMED])
-            message = f"{len(missing):,} of {len(restorer.lines):,} articles were not found unchanged, such as {names}."
+            names = ", ".join(
+                str(news.get("url") or news.get("id") or news.get("title")) for news in missing[:_NAMED]
+            )
+            count = f"{len(missing):,} of {len(restorer.lines):,}"
+            message = f"{count} articles were not found unchanged, such as {names}."
             if not options["skip_missing"]:
                 raise Refused(f"{message} Add their files, or give --skip-missing.")
             self.say(message)

@@ -14,12 +14,18 @@ from releases.management.data import DataCommand
 
 
 class Command(DataCommand):
-    help = "Score an extractive Hugging Face model on both passages and on each alone. Needs the reader extra."
+    help = (
+        "Score an extractive Hugging Face model on both passages and on each alone. Needs the reader extra."
+    )
     example = "--study pilot -o predictions"
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="SQuAD 1.1 or 2.0, or flat rows")
-        parser.add_argument("--model", default=DEFAULT_READER, help=f"a name or folder; default: {DEFAULT_READER}")
+        parser.add_argument(
+            "file", nargs="?", type=Path, metavar="FILE", help="SQuAD 1.1 or 2.0, or flat rows"
+        )
+        parser.add_argument(
+            "--model", default=DEFAULT_READER, help=f"a name or folder; default: {DEFAULT_READER}"
+        )
         parser.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="keep the predictions here")
         super().add_arguments(parser)
 
@@ -35,7 +41,9 @@ class Command(DataCommand):
                 views[view][example.id] = answer
         systems = {}
         for view in filter(views.__contains__, baseline.VIEWS):
-            systems[baseline.system_name(options["model"], view)] = score(examples_of(paragraphs), views[view])
+            systems[baseline.system_name(options["model"], view)] = score(
+                examples_of(paragraphs), views[view]
+            )
             if folder:
                 (folder / f"{view}.json").write_text(json.dumps({k: a.text for k, a in views[view].items()}))
         self.show({"systems": systems}, score_tables(systems), options)

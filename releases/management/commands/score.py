@@ -17,8 +17,12 @@ class Command(DataCommand):
     example = "pilot.json bidaf.json drqa.json"
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="SQuAD 1.1 or 2.0, or flat rows")
-        parser.add_argument("predictions", nargs="+", type=Path, metavar="PREDICTIONS", help='{"id": "answer"}')
+        parser.add_argument(
+            "file", nargs="?", type=Path, metavar="FILE", help="SQuAD 1.1 or 2.0, or flat rows"
+        )
+        parser.add_argument(
+            "predictions", nargs="+", type=Path, metavar="PREDICTIONS", help='{"id": "answer"}'
+        )
         super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -37,5 +41,9 @@ class Command(DataCommand):
         }
         for name, scores in systems.items():
             if scores["missing"]:
-                self.say(f"{name} has no prediction for {scores['missing']:,} of the questions. Each scores 0.")
-        self.show(systems[names[0]] if len(paths) == 1 else {"systems": systems}, score_tables(systems), options)
+                self.say(
+                    f"{name} has no prediction for {scores['missing']:,} of the questions. Each scores 0."
+                )
+        self.show(
+            systems[names[0]] if len(paths) == 1 else {"systems": systems}, score_tables(systems), options
+        )

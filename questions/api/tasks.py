@@ -12,13 +12,10 @@ from rest_framework.response import Response
 
 from questions import leases
 from questions.api.fields import DraftSerializer, PassageSerializer, draft_of, passage_json
-from questions.api.validating import (
-    ValidationTaskSerializer,
-    next_validation_task,
-    skip_validation,
-    validation_task_json,
-)
+from questions.api.validating import ValidationTaskSerializer, validation_task_json
 from questions.models import ROLE_FOR, Question, Task
+from questions.pay.visits import settle_visit
+from questions.validating.tasks import next_validation_task, skip_validation
 from questions.writing.submitting import submit_question
 from questions.writing.tasks import finish_writing, next_writing_task, skip_writing
 from studies.access import get_member
@@ -100,7 +97,7 @@ class NextTask(View):
         writing = kind == Task.Kind.WRITE
         task = next_writing_task(member) if writing else next_validation_task(member)
         if isinstance(task, NoTask):
-            return Response({"id": None, **asdict(task)})
+            return Response({"id": None, **asdict(settle_visit(member, task))})
         return Response(writing_task_json(task) if writing else validation_task_json(task))
 
 

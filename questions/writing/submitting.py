@@ -10,6 +10,7 @@ from django.utils import timezone
 from pairs.models import Pair, Side, other_side
 from pairs.text import clean_line
 from questions import leases
+from questions.allowance import questions_left
 from questions.checks.expressions import referring_expression
 from questions.models import Decision, InferenceType, Question, Revision, Task, Wording
 from questions.spans import Span, check_answer, check_span
@@ -73,6 +74,9 @@ def submit_question(task: Task, key: str, draft: Draft, *, finish: bool = False)
     if repeat := next((question for question in written if question.key == key), None):
         return repeat
     limit = task.study.questions_per_task
+    if (left := questions_left(member)) is not None:
+        # Never below one more, so that a cap set meanwhile does not cost the writer their draft.
+        limit = min(limit, len(written) + max(left, task.state == Task.State.LEASED))
     if len(written) >= limit:
         raise Refused(f"This task has its {limit} questions. Ask for the next one.", "task_ended")
     if task.state not in (Task.State.LEASED, Task.State.LAPSED):

@@ -9,6 +9,6 @@ class Command(serve.Command):
     def links(self) -> dict[str, str]:
         self.say("Preparing the sample study.")
         members = load_demo().members.select_related("user")
-        self.say("Each link signs in once. Use a private window to be two people at a time.")
+        self.say("Each link signs in once. `parallelqa sign_in_link NAME` prints another.")
         people = {member.user.username: member.user for member in members if member.user}
         return {name: sign_in_path(people[name]) for name in ("owner", "writer", "validator")}

@@ -96,7 +96,9 @@ def main() -> None:
     reachable = [any(each.title in label["right_pages"] for each in found) for _, found, label in examples]
     print(f"labelled articles: {len(examples)}")
     print(f"a right page among the candidates: {np.mean(reachable):.1%}")
-    print(f"right page, shipped weights: {np.mean([is_right(each, ranking.WEIGHTS) for each in examples]):.1%}")
+    print(
+        f"right page, shipped weights: {np.mean([is_right(each, ranking.WEIGHTS) for each in examples]):.1%}"
+    )
     print(f"right page, 10-fold cross-validation, 5 repeats: {cross_validate(examples):.1%}")
     print(f"weights: {json.dumps(fit(examples))}")
 

@@ -80,7 +80,10 @@ def swap_passage(pair: Pair, digest: str, user: User) -> Pair:
     passage = study.passages.filter(digest=digest).first() or passage
     passage.save()
     pair.wiki = passage
-    others = sorted((each for each in options if each is not option), key=lambda each: -each["score"])
+    others = sorted(
+        (each for each in options if each is not option),
+        key=lambda each: (-each["centrality"], -each["score"]),
+    )
     set_choice(pair, option, others, (pair.news.text, passage.text))
     pair.explanation["swapped"] = True
     pair.save(update_fields=["wiki", "entity", "mentions", "explanation"])

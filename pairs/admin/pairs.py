@@ -41,7 +41,7 @@ def _pieces(text: str, mentions: list[str]) -> list[str]:
 
 @admin.register(Pair)
 class PairAdmin(StudyScopedAdmin):
-    list_display = ["id", "headline", "page", "section", "score", "state", "study"]
+    list_display = ["id", "headline", "page", "section", "centrality", "state", "study"]
     list_display_links = ["id", "headline"]
     list_filter = ["state", ("study", StudyFilter)]
     list_select_related = ["news", "wiki", "study"]
@@ -71,9 +71,10 @@ class PairAdmin(StudyScopedAdmin):
     def section(self, pair: Pair) -> str:
         return pair.wiki.section or ("Lead" if pair.explanation else "")
 
-    @admin.display(ordering="explanation__chosen__score")
-    def score(self, pair: Pair) -> str:
-        return f"{pair.explanation['chosen']['score']:.2f}" if "chosen" in pair.explanation else ""
+    @admin.display(ordering="explanation__chosen__centrality")
+    def centrality(self, pair: Pair) -> str:
+        value = pair.explanation.get("chosen", {}).get("centrality")
+        return f"{value:.2f}" if value else ""
 
     @admin.action(description="Approve the selected pairs")
     def approve(self, request: HttpRequest, pairs: QuerySet[Pair]) -> None:

@@ -12,8 +12,8 @@ from django.db import transaction
 from django.db.models import Count, Max
 from django.urls import reverse
 
+from pairs.building import starting
 from pairs.building.assigning import assign
-from pairs.building.starting import check_build
 from pairs.building.tables import StoredWikipedia
 from pairs.keys import text_digest
 from pairs.linking.mentions import Reading
@@ -24,7 +24,6 @@ from pairs.wikipedia import store
 from studies.jobs.runner import Run
 from studies.models import Study
 
-BATCH = 1000
 _PAIRS_AT_ONCE = 250
 _MATCH = "pairs.building.job.match"
 
@@ -33,7 +32,7 @@ def build(
     run: Run, recipe: str = "default", sample: int | None = None, seed: int = 0, retry_unpaired: bool = False
 ) -> dict[str, Any]:
     study = cast(Study, run.job.study)
-    check_build(study, recipe)
+    starting.check_build(study, recipe)
     parts = list(run.job.parts.order_by("pk").values_list("params", flat=True))
     if not parts:
         articles = _choose_articles(study, sample, seed, retry_unpaired)
@@ -78,7 +77,8 @@ def _plan(study: Study, articles: list[int], recipe: str, seed: int) -> list[dic
     newest_page = WikiPage.objects.aggregate(pk=Max("pk"))["pk"]
     fingerprint = text_digest(recipe, repr(tuning), str(newest_page))
     shared = {"recipe": recipe, "tuning": asdict(tuning), "fingerprint": fingerprint}
-    return [{"articles": articles[at : at + BATCH], **shared} for at in range(0, len(articles), BATCH)]
+    size = starting.BATCH
+    return [{"articles": articles[at : at + size], **shared} for at in range(0, len(articles), size)]
 
 
 def match(

@@ -13,6 +13,8 @@ from studies.jobs.queue import ACTIVE, enqueue
 from studies.models import Job, Study, User
 
 BUILD = "pairs.building.job.build"
+# Articles matched together, in one process and with one topic model.
+BATCH = 1000
 RECIPES = [("default", "Default"), ("paper", "The paper's, with spaCy's trained model")]
 LARGEST_NUMBER = 2**31 - 1
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from pairs.linking import kinds, terms
 from pairs.linking.mentions import Name, Reading, Titles, completions, spelt_out
+from pairs.linking.names import initials, is_acronym
 from pairs.wikipedia.entries import without_sense
 
 NAMES_PER_ARTICLE = 16
@@ -76,7 +77,9 @@ def look_up(readings: Sequence[Reading], wikipedia: Wikipedia) -> list[list[Name
     return found
 
 
-def link(readings: Sequence[Reading], wikipedia: Wikipedia, vocabulary: terms.Vocabulary) -> list[list[Entity]]:
+def link(
+    readings: Sequence[Reading], wikipedia: Wikipedia, vocabulary: terms.Vocabulary
+) -> list[list[Entity]]:
     """The pages that each article names, in no order."""
     shortlists = [_shortlist(names) for names in look_up(readings, wikipedia)]
     wanted = {title for names in shortlists for name in names for title in name.senses}
@@ -116,6 +119,12 @@ def _can_mean(name: Name, title: str, kind: str, opening: Opening) -> bool:
         return kind in ("country", "place")
     if name.common:
         return kind == "concept" or (" " in name.text and name.text.removesuffix("s") in opening.text)
+    if (
+        is_acronym(name.text)
+        and title.rpartition(" ")[2].islower()
+        and initials(title.split()) == name.text.replace(".", "")
+    ):
+        return False  # "US" is not the US dollar.
     if title != name.text and title.lower() == name.text.lower() and (title.isupper() or name.text.isupper()):
         return name.text in opening.text
     return True

@@ -11,11 +11,13 @@ _END_OF_HEAD = re.compile(
 _OFFICIAL_NAME = re.compile(r"officially\b.{0,40}\b(?:Republic|Kingdom)\b")
 _KINDS = {
     "people": r"\b(?:people|ethnic group|citizens|nationals)\b",
-    "country": r"\b(?:country(?! [a-z]*(?:music|sing|rock|band|house|retreat))|nation(?!-)|continent|"
-    r"(?:sovereign|recogni[sz]ed)(?: \w+)? state|(?:federal|constitutional|presidential) \w* ?(?:republic|monarchy))\b",
+    "country": r"\b(?:country(?! [a-z]*(?:music|sing|rock|band|house|retreat))|nation(?!-)|continent"
+    r"|(?:sovereign|recogni[sz]ed)(?: \w+)? state"
+    r"|(?:federal|constitutional|presidential) \w* ?(?:republic|monarchy))\b",
     "word": r"\b(?:given name|surname|family name|first name|letter|unit)\b",
-    "outlet": r"\b(?:news|newspaper|broadcaster|broadcasting|magazine|tabloid|television (?:network|channel))\b",
-    "place": r"\b(?:cit(?:y|ies)|capital|town|states?|provinces?|[Rr]egions?|county|island|village|territory|borough)\b",
+    "outlet": r"\b(?:news|newspaper|broadcast(?:er|ing)|magazine|tabloid|television (?:network|channel))\b",
+    "place": r"\b(?:cit(?:y|ies)|capital|town|states?|provinces?|[Rr]egions?"
+    r"|county|island|village|territory|borough)\b",
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _KINDS.items()}
 

@@ -49,6 +49,7 @@ class Reading:
         self.headline, self.text = headline, text
         lower_words = names.lower_case_words(text)
         self.runs = names.capitalised_runs(text, set(lower_words))
+        self.possessives = names.possessive_names(text, self.runs)
         self.nouns = names.common_nouns(headline, text, lower_words)
 
     def main_names(self) -> list[str]:
@@ -59,7 +60,7 @@ class Reading:
     def spellings(self) -> set[str]:
         found = {part for run in self.runs for _, _, part in names.parts(run)}
         found.update([place for word in found for place in names.homelands(word)])
-        return found.union(self.nouns, (noun.removesuffix("s") for noun in self.nouns))
+        return found.union(self.possessives, self.nouns, (noun.removesuffix("s") for noun in self.nouns))
 
     def names(self, titles: Titles) -> list[Name]:
         """Every name, the most mentioned first."""
@@ -73,6 +74,9 @@ class Reading:
                 found[text].places += [place + shift for place in places]
                 found[text].alone |= end - start > 1 or found[text].adjective or _stands_alone(run, start)
         self._gather_short_forms(found)
+        for text, places in self.possessives.items():
+            if senses := titles.get(text):
+                found[text] = Name(text, list(senses), list(places), [text], alone=True)
         for noun, places in self.nouns.items():
             if senses := titles.get(noun) or titles.get(noun.removesuffix("s")):
                 found[noun] = Name(noun, list(senses), list(places), [noun], common=True, alone=True)
@@ -166,9 +170,9 @@ def completions(found: list[Name]) -> list[tuple[Name, str]]:
     """Longer titles that an article's main names could have there: "Senate" in a story on Canada."""
     main = [name for name in found if name.alone and not name.common and not name.short_for][:8]
     settings = [name for name in main if name.senses][:3]
-    # Reports of a match call a club by its town.
-    clubs = [(name, f"{name.text} F.C.") for name in main[:4]]
-    return clubs + [
+    # A run loses its "The", and reports of a match call a club by its town.
+    whole = [(name, option) for name in main[:4] for option in (f"The {name.text}", f"{name.text} F.C.")]
+    return whole + [
         (name, option)
         for name in main
         if not name.adjective and not names.is_acronym(name.text) and not name.forms[1:]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -51,7 +52,7 @@ def is_acronym(word: str) -> bool:
     return word.isupper() and 2 <= len(word.replace(".", "")) <= 6 and " " not in word
 
 
-def initials(words: Words) -> str:
+def initials(words: Iterable[str]) -> str:
     return "".join(word[0] for word in words if word[0].isupper())
 
 
@@ -77,6 +78,19 @@ def capitalised_runs(text: str, lower_words: set[str]) -> dict[Words, list[int]]
             if before[-1:] in _SENTENCE_ENDS:
                 continue
         found.setdefault(words, []).append(start)
+    return found
+
+
+def possessive_names(text: str, runs: dict[Words, list[int]]) -> dict[str, list[int]]:
+    """Runs together with an "'s" and the run after it, as in "McDonald's" and "People's Army"."""
+    found: dict[str, list[int]] = {}
+    for words, places in runs.items():
+        length = sum(map(len, words)) + len(words) - 1
+        for start in places:
+            if text.startswith(("'s", "’s"), start + length):
+                following = _RUN.match(text, start + length + 3)
+                end = following.end() if following else start + length + 2
+                found.setdefault(text[start:end], []).append(start)
     return found
 
 

@@ -9,24 +9,25 @@ from pairs.linking.mentions import Reading
 
 # A logistic model of "this entity is central to the article". benchmarks/ranking.py fits it.
 WEIGHTS = {
-    "constant": -1.9,
+    "constant": -1.45,
     "mentions": 0.2,
-    "headline": 0.9,
+    "headline": 0.8,
     "early": 1.0,
-    "context": 2.9,
+    "context": 2.35,
     "best_context": 0.95,
-    "country": 0.45,
-    "place": 0.35,
-    "outlet": -0.55,
-    "concept": -0.35,
-    "lower_case": -0.45,
-    "concept_as_name": -1.3,
-    "exact_title": 0.45,
-    "several_words": 0.25,
+    "country": 0.25,
+    "place": 0.25,
+    "outlet": -0.6,
+    "concept": -0.7,
+    "concept_as_name": -1.1,
+    "exact_title": 0.6,
+    "several_words": 0.15,
     "page_length": 0.5,
 }
-_LEAST_SCORE = 0.12
-_LEAST_CONTEXT = 0.03
+_LEAST_SCORE, _LEAST_SCORE_IF_NAMED_ONCE = 0.25, 0.32
+# A place can be named in a story on anything. Any other page must share more than a name with the article.
+_LEAST_SUPPORT = {"place": 0.0, "country": 0.0, "concept": 0.05}
+_USUAL_SUPPORT = 0.015
 _WORD = re.compile(r"\w+")
 # Beyond this many characters a page says no more about how well known its subject is.
 _LONG_PAGE = 40_000
@@ -60,7 +61,6 @@ def describe(entities: list[Entity], reading: Reading) -> list[dict[str, float]]
             "place": entity.kind == "place",
             "outlet": entity.kind == "outlet",
             "concept": entity.kind == "concept",
-            "lower_case": entity.name.common,
             "concept_as_name": entity.kind == "concept" and not entity.name.common,
             "exact_title": entity.title.lower() in map(str.lower, entity.name.forms),
             "several_words": " " in entity.title,
@@ -86,4 +86,5 @@ def rank(entities: list[Entity], reading: Reading, weights: Mapping[str, float] 
 
 def is_a_bridge(entity: Entity) -> bool:
     """Whether a ranked entity matters enough to the article, and is surely enough the page's subject."""
-    return entity.score >= _LEAST_SCORE and entity.context >= _LEAST_CONTEXT
+    least = _LEAST_SCORE if len(entity.name.places) > 1 else _LEAST_SCORE_IF_NAMED_ONCE
+    return entity.score >= least and entity.support >= _LEAST_SUPPORT.get(entity.kind, _USUAL_SUPPORT)

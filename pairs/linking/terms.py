@@ -74,10 +74,13 @@ def tfidf(counts: csr_matrix) -> csr_matrix:
     return TfidfTransformer(sublinear_tf=True).fit_transform(counts)
 
 
+def cosine_and_support(shared: csr_matrix) -> tuple[list[float], list[float]]:
+    """From products of vectors: each cosine, and what is left of it without the term that adds most."""
+    cosines = shared.sum(axis=1).A1
+    return cosines.tolist(), (cosines - shared.max(axis=1).toarray().ravel()).clip(0).tolist()
+
+
 def compare(vectors: csr_matrix, left: list[int], right: list[int]) -> Iterator[tuple[float, float]]:
-    """For each two rows, their cosine, and what is left of it without the term that adds most."""
     for start in range(0, len(left), AT_ONCE):
         shared = vectors[left[start : start + AT_ONCE]].multiply(vectors[right[start : start + AT_ONCE]])
-        cosines = shared.sum(axis=1).A1
-        rest = cosines - shared.max(axis=1).toarray().ravel()
-        yield from zip(cosines.tolist(), rest.tolist(), strict=True)
+        yield from zip(*cosine_and_support(shared), strict=True)

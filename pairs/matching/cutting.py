@@ -61,7 +61,7 @@ def _pack(paragraphs: list[tuple[int, str]], limit: int) -> Iterator[tuple[int, 
 
 
 def cut_page(text: str, limit: int, sections: int = 0) -> list[Cut]:
-    """Passages of at most `limit` words from the first `sections` sections, the lead included, or from all."""
+    """Passages of at most `limit` words from the first `sections` sections, or with 0 from all."""
     cuts: list[Cut] = []
     used = 0
     for name, paragraphs in _sections(text):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from pairs.linking.terms import AT_ONCE, Vocabulary, tfidf
+from pairs.linking.terms import AT_ONCE, Vocabulary, cosine_and_support, tfidf
 from pairs.matching.topics import topic_vectors
 
 _TERMS_SHOWN = 6
@@ -14,6 +14,7 @@ _TERMS_SHOWN = 6
 
 class Nearness(NamedTuple):
     tfidf: float
+    support: float
     topic: float
     # How many of the passage's terms the article lacks.
     new_terms: int
@@ -22,7 +23,9 @@ class Nearness(NamedTuple):
 class Space:
     """Vectors for some articles and passages. Methods take parallel lists of article and passage numbers."""
 
-    def __init__(self, articles: list[str], passages: list[str], vocabulary: Vocabulary, seed: int, thorough: bool) -> None:
+    def __init__(
+        self, articles: list[str], passages: list[str], vocabulary: Vocabulary, seed: int, thorough: bool
+    ) -> None:
         self._vocabulary = vocabulary
         counts = self._vocabulary.count([*articles, *passages])
         self._first_passage = len(articles)
@@ -36,7 +39,7 @@ class Space:
             shared = self._shared(left, right)
             topic = np.einsum("ij,ij->i", self._topics[left], self._topics[right]).clip(0)
             new_terms = np.diff(self._vectors.indptr)[right] - np.diff(shared.indptr)
-            found += map(Nearness, shared.sum(axis=1).A1.tolist(), topic.tolist(), new_terms.tolist())
+            found += map(Nearness, *cosine_and_support(shared), topic.tolist(), new_terms.tolist())
         return found
 
     def shared_terms(self, articles: list[int], passages: list[int]) -> list[list[str]]:

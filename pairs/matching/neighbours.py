@@ -28,6 +28,7 @@ class Neighbour:
     entity: Entity
     passage: Passage
     tfidf: float
+    support: float
     topic: float
     new_terms: int
     score: float = 0
@@ -45,7 +46,9 @@ class Neighbour:
 
 
 class Search:
-    def __init__(self, news: Sequence[News], tuning: Tuning, vocabulary: Vocabulary, thorough: bool = False) -> None:
+    def __init__(
+        self, news: Sequence[News], tuning: Tuning, vocabulary: Vocabulary, thorough: bool = False
+    ) -> None:
         self._news, self._tuning, self._thorough = news, tuning, thorough
         self._vocabulary = vocabulary
         self._wanted: list[tuple[int, Entity, bool]] = []
@@ -98,8 +101,8 @@ class Search:
         return pages
 
     def _best(self, found: list[Neighbour]) -> list[Neighbour]:
-        """The nearest, and then the best passage of each entity that is not among them."""
-        found.sort(key=lambda near: -near.score)
+        """The most central entity's nearest passages, then the best of each entity not among them."""
+        found.sort(key=lambda near: (-near.entity.score, -near.score))
         size = 1 + self._tuning.neighbours + _SPARES
         best = found[:size]
         titles = {near.entity.title for near in best}

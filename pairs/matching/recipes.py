@@ -15,11 +15,10 @@ NO_PAGE = "None of its names has a Wikipedia page here."
 IN_PASSING = "The names that have a page are mentioned only in passing, or seem to mean something else."
 NO_PASSAGE = "No passage of its entities' pages is both related to it and new."
 
-_LEAST_TFIDF = 0.05
+# What a passage from further down a page must share with the article, the strongest term apart.
+_LEAST_SUPPORT = 0.07
 # Nearer than this, the two texts say the same.
 _MOST_TFIDF = 0.85
-# An entity this far behind the best can only be a runner-up, so its lead is all that is read.
-_CONTENDS_WITHIN = 0.05
 _DEFINES_BONUS = 0.12
 _NEW_FACTS_BONUS, _ENOUGH_NEW_TERMS = 0.05, 60
 _RIVALS_BONUS = 0.02
@@ -28,12 +27,13 @@ Tick = Callable[[float], None]
 
 
 def _score(near: Neighbour, topic_weight: float) -> float | None:
-    """How good a pair the passage would make, or None for a bad one."""
-    if near.tfidf > _MOST_TFIDF or not (near.defines or (near.tfidf >= _LEAST_TFIDF and near.names_entity())):
+    """How good the passage is among its page's, or None for one that would make a bad pair."""
+    if near.tfidf > _MOST_TFIDF or not (
+        near.defines or (near.support >= _LEAST_SUPPORT and near.names_entity())
+    ):
         return None
     return (
-        near.entity.score
-        + near.similarity(topic_weight)
+        near.similarity(topic_weight)
         + (_NEW_FACTS_BONUS + _DEFINES_BONUS * near.defines) * min(near.new_terms / _ENOUGH_NEW_TERMS, 1)
         + _RIVALS_BONUS * bool(near.entity.rivals)
     )
@@ -48,9 +48,10 @@ def propose_default(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, 
     tick(0.5)
     search = Search(news, tuning, vocabulary)
     for number, entities in enumerate(ranked):
-        for entity in [entity for entity in entities if is_a_bridge(entity)][: tuning.entities]:
+        for place, entity in enumerate(list(filter(is_a_bridge, entities))[: tuning.entities]):
             entity.rivals = _rivals(entity, entities)
-            search.add(number, entity, lead_only=entity.score < entities[0].score - _CONTENDS_WITHIN)
+            # The other entities are runners-up, so their leads will do.
+            search.add(number, entity, lead_only=place > 0)
     found = search.run(wikipedia, lambda near: _score(near, tuning.topic_weight))
     return [
         Outcome(options, "" if options else _reason(entities))

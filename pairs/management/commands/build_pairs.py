@@ -1,3 +1,5 @@
+import math
+import os
 from argparse import ArgumentTypeError
 from collections.abc import Callable
 from typing import Any
@@ -5,6 +7,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from pairs.building import starting
+from pairs.building.helpers import helpers
+from pairs.models import Article
 from studies import commands
 from studies.jobs.queue import worker_is_running
 
@@ -47,6 +51,13 @@ class Command(commands.Command):
             action="store_true",
             help="also try articles that earlier builds left unpaired",
         )
+        parser.add_argument(
+            "--processes",
+            type=_number_from(1),
+            default=min(os.cpu_count() or 1, 2),
+            metavar="N",
+            help="how many processes a build in the foreground may use (default: %(default)s)",
+        )
         parser.add_argument("--queue", action="store_true", help="hand the build to the Celery workers")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -61,5 +72,8 @@ class Command(commands.Command):
                 self.say("No worker is running. The job starts with `parallelqa serve` or a Celery worker.")
             return
         starting.check_build(study, options["recipe"])
-        result = self.run_job(starting.BUILD, starting.build_title(study), study, **params)
+        articles = min(study.articles.filter(state=Article.State.NEW).count(), params["sample"] or math.inf)
+        batches = math.ceil(articles / starting.BATCH)
+        with helpers(study, max(min(options["processes"], batches) - 1, 0)):
+            result = self.run_job(starting.BUILD, starting.build_title(study), study, **params)
         self.stdout.write("\n".join([result["summary"], *result["problems"]]))

@@ -6,6 +6,7 @@ is applied afterwards, in one process. So the pairs are the same with any number
 
 import random
 from dataclasses import asdict
+from functools import partial
 from typing import Any, cast
 
 from django.db import transaction
@@ -59,10 +60,11 @@ def _choose_articles(study: Study, sample: int | None, seed: int, retry_unpaired
 
 def _fetch_pages(run: Run, articles: list[int]) -> None:
     """Before any matching, so that every batch sees the same pages."""
+    report = partial(run.report, total=len(articles), step="Fetching Wikipedia pages")
     for done, pk in enumerate(articles):
-        run.report(done, len(articles), "Fetching Wikipedia pages")
+        report(done)
         for title, text in Article.objects.filter(pk=pk).values_list("title", "text"):
-            store.fetch_missing(Reading(title, text).main_names())
+            store.fetch_missing(Reading(title, text).main_names(), lambda *_, done=done: report(done))
 
 
 def _plan(study: Study, articles: list[int], recipe: str, seed: int) -> list[dict[str, Any]]:

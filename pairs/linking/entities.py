@@ -119,12 +119,9 @@ def _can_mean(name: Name, title: str, kind: str, opening: Opening) -> bool:
         return kind in ("country", "place")
     if name.common:
         return kind == "concept" or (" " in name.text and name.text.removesuffix("s") in opening.text)
-    if (
-        is_acronym(name.text)
-        and title.rpartition(" ")[2].islower()
-        and initials(title.split()) == name.text.replace(".", "")
-    ):
-        return False  # "US" is not the US dollar.
+    if initials(title.split()) == name.text.replace(".", "").upper():
+        # "MPs" is not the MPS, and "US" is not the US dollar.
+        return is_acronym(name.text) and not title.rpartition(" ")[2].islower()
     if title != name.text and title.lower() == name.text.lower() and (title.isupper() or name.text.isupper()):
         return name.text in opening.text
     return True
@@ -137,7 +134,11 @@ def _choose_sense(name: Name, fits: Fits, pages: dict[str, tuple[str, Opening]])
 
     def fit(title: str) -> float:
         # A name with capitals is seldom the common noun: "Senate" is some country's senate.
-        usual = title.lower() == name.text.lower() and (name.common or pages[title][0] != "concept")
+        exact = name.text.lower().replace(".", "") in (
+            title.lower(),
+            "".join(word[0] for word in title.lower().split()),
+        )
+        usual = exact and (name.common or pages[title][0] != "concept")
         return fits[title][0] * (_RIVAL_MARGIN if usual else 1)
 
     title = max(senses, key=fit)

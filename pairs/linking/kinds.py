@@ -8,14 +8,14 @@ _LIFE_DATES = re.compile(r"\bborn\b|\d{4}[^()]{0,3}[–—-] ?(?:\w+ ){1,2}(?:\d
 _END_OF_HEAD = re.compile(
     r" (?:in|of|on|that|which|located|situated|with|for|from|by|to|who) |(?<=[a-z]{2})\. "
 )
-_OFFICIAL_NAME = re.compile(r"officially\b.{0,40}\b(?:Republic|Kingdom)\b")
+_OFFICIAL_NAME = re.compile(r"officially\b.{0,40}\b(?:Republic|Kingdom|Federation|Confederation|Union)\b")
 _KINDS = {
-    "people": r"\b(?:people|ethnic group|citizens|nationals)\b",
-    "country": r"\b(?:country(?! [a-z]*(?:music|sing|rock|band|house|retreat))|nation(?!-)|continent"
+    "people": r"\b(?:people|\w*ethnic group|citizens|nationals)\b",
+    "country": r"\b(?:country(?! (?:music|sing|rock|band|house|retreat))|nation(?!-)|continent"
     r"|(?:sovereign|recogni[sz]ed)(?: \w+)? state"
     r"|(?:federal|constitutional|presidential) \w* ?(?:republic|monarchy))\b",
     "word": r"\b(?:given name|surname|family name|first name|letter|unit)\b",
-    "outlet": r"\b(?:news|newspaper|broadcast(?:er|ing)|magazine|tabloid|television (?:network|channel))\b",
+    "outlet": r"\b(?:news|newspaper|broadcast\w*|magazine|tabloid|television (?:network|channel))\b",
     "place": r"\b(?:cit(?:y|ies)|capital|town|states?|provinces?|[Rr]egions?"
     r"|county|island|village|territory|borough)\b",
 }

@@ -135,7 +135,7 @@ def _divide(run: Words, titles: Titles) -> list[tuple[int, int]]:
     free = [True] * len(run)
     spans = []
     for start, end, part in names.parts(run):
-        if end - start > 1 and titles.get(part) and all(free[start:end]):
+        if end - start > 1 and (titles.get(part) or _homelands(part, titles)) and all(free[start:end]):
             spans.append((start, end))
             free[start:end] = [False] * (end - start)
     left = [free[index] and word not in LINK_WORDS and not word.isdigit() for index, word in enumerate(run)]

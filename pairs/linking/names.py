@@ -144,9 +144,9 @@ def parts(words: Words) -> list[tuple[int, int, str]]:
 
 @lru_cache(maxsize=50_000)
 def homelands(word: str) -> list[str]:
-    """The places that a word such as "Indian" or "Japanese" would come from, if there are such places."""
+    """The places that a word such as "Indian" or "North Korean" would come from, if there are such places."""
     stem = word.removesuffix("s")
-    if " " in word:
+    if word.count(" ") > 1:
         return []
     return [
         stem.removesuffix(ending) + replacement

@@ -9,25 +9,27 @@ from pairs.linking.mentions import Reading
 
 # A logistic model of "this entity is central to the article". benchmarks/ranking.py fits it.
 WEIGHTS = {
-    "constant": -1.45,
-    "mentions": 0.2,
-    "headline": 0.8,
-    "early": 1.0,
-    "context": 2.35,
-    "best_context": 0.95,
-    "country": 0.25,
-    "place": 0.25,
-    "outlet": -0.6,
-    "concept": -0.7,
-    "concept_as_name": -1.1,
-    "exact_title": 0.6,
-    "several_words": 0.15,
-    "page_length": 0.5,
+    "constant": -1.58,
+    "mentions": 0.18,
+    "headline": 0.87,
+    "early": 0.81,
+    "first_sentence": 0.45,
+    "context": 2.22,
+    "best_context": 0.92,
+    "country": 0.33,
+    "place": 0.27,
+    "outlet": -0.69,
+    "concept": -0.76,
+    "concept_as_name": -1.02,
+    "exact_title": 0.28,
+    "several_words": 0.21,
+    "page_length": 0.51,
 }
 _LEAST_SCORE, _LEAST_SCORE_IF_NAMED_ONCE = 0.25, 0.32
 # A place can be named in a story on anything. Any other page must share more than a name with the article.
 _LEAST_SUPPORT = {"place": 0.0, "country": 0.0, "concept": 0.05}
 _USUAL_SUPPORT = 0.015
+_SENTENCE_END = re.compile(r"(?<=[a-z]{2})[.!?]\s")
 _WORD = re.compile(r"\w+")
 # Beyond this many characters a page says no more about how well known its subject is.
 _LONG_PAGE = 40_000
@@ -47,6 +49,7 @@ def _in_headline(entity: Entity, headline: str) -> float:
 def describe(entities: list[Entity], reading: Reading) -> list[dict[str, float]]:
     """The model's features for each entity of one article."""
     headline = _spaced_words(reading.headline)
+    first_sentence = len(_SENTENCE_END.split(reading.text, maxsplit=1)[0])
     best_context = max((entity.context for entity in entities), default=0) or 1
     longest = min(max((entity.page_length for entity in entities), default=1), _LONG_PAGE)
     return [
@@ -55,6 +58,7 @@ def describe(entities: list[Entity], reading: Reading) -> list[dict[str, float]]
             "mentions": math.log(len(entity.name.places)),
             "headline": _in_headline(entity, headline),
             "early": -math.log(1 + entity.name.places[0] / 100),
+            "first_sentence": entity.name.places[0] < first_sentence,
             "context": math.sqrt(entity.context),
             "best_context": entity.context / best_context,
             "country": entity.kind == "country",
@@ -73,14 +77,14 @@ def describe(entities: list[Entity], reading: Reading) -> list[dict[str, float]]
 def rank(entities: list[Entity], reading: Reading, weights: Mapping[str, float] = WEIGHTS) -> list[Entity]:
     """Score each entity from 0 to 1 and put the best first.
 
-    A country is a poor bridge, so it scores the chance that it is central and nothing more specific is.
+    A country is a poor bridge, so its score falls with the chance that something more specific is central.
     """
     for entity, features in zip(entities, describe(entities, reading), strict=True):
         entity.score = 1 / (1 + math.exp(-sum(weights[name] * value for name, value in features.items())))
     nothing_specific = math.prod(1 - entity.score for entity in entities if entity.kind != "country")
     for entity in entities:
         if entity.kind == "country":
-            entity.score *= nothing_specific
+            entity.score *= math.sqrt(nothing_specific)
     return sorted(entities, key=lambda entity: (-entity.score, entity.title))
 
 

@@ -15,8 +15,8 @@ SENSES_PER_NAME = 12
 OPENING_CHARACTERS = 3000
 # How much better than the page that bears the very name a rival must fit the article.
 _RIVAL_MARGIN = 1.5
-# The fit at which a last word means its own page, although a longer name without a page ends in it.
-_OWN_CONTEXT = 0.07
+# The support at which a last word means its own page, although a longer name without a page ends in it.
+_OWN_SUPPORT = 0.04
 
 
 # By title, an entity's `context` and `support`.
@@ -150,7 +150,7 @@ def _is_short_form(entity: Entity, full: Entity | None, reading: Reading) -> boo
     if full is not None and (full.kind == "person" or entity.kind == "concept"):
         return not reading.follows_a_preposition(entity.name) and entity.context < full.context * 1.5
     if full is None:
-        return entity.context < _OWN_CONTEXT and not reading.follows_a_preposition(entity.name)
+        return entity.support < _OWN_SUPPORT and not reading.follows_a_preposition(entity.name)
     return False
 
 

@@ -9,25 +9,25 @@ from pairs.linking.mentions import Reading
 
 # A logistic model of "this entity is central to the article". benchmarks/ranking.py fits it.
 WEIGHTS = {
-    "constant": -1.58,
+    "constant": -1.57,
     "mentions": 0.18,
     "headline": 0.87,
     "early": 0.81,
-    "first_sentence": 0.45,
-    "context": 2.22,
-    "best_context": 0.92,
-    "country": 0.33,
-    "place": 0.27,
-    "outlet": -0.69,
+    "first_sentence": 0.44,
+    "context": 2.18,
+    "best_context": 0.93,
+    "country": 0.32,
+    "place": 0.28,
+    "outlet": -0.7,
     "concept": -0.76,
-    "concept_as_name": -1.02,
+    "concept_as_name": -0.98,
     "exact_title": 0.28,
     "several_words": 0.21,
     "page_length": 0.51,
 }
-_LEAST_SCORE, _LEAST_SCORE_IF_NAMED_ONCE = 0.25, 0.32
+_LEAST_SCORE, _LEAST_SCORE_IF_NAMED_ONCE = 0.25, 0.3
 # A place can be named in a story on anything. Any other page must share more than a name with the article.
-_LEAST_SUPPORT = {"place": 0.0, "country": 0.0, "concept": 0.05}
+_LEAST_SUPPORT = {"place": 0.0, "country": 0.0, "concept": 0.04}
 _USUAL_SUPPORT = 0.015
 _SENTENCE_END = re.compile(r"(?<=[a-z]{2})[.!?]\s")
 _WORD = re.compile(r"\w+")
@@ -84,7 +84,7 @@ def rank(entities: list[Entity], reading: Reading, weights: Mapping[str, float] 
     nothing_specific = math.prod(1 - entity.score for entity in entities if entity.kind != "country")
     for entity in entities:
         if entity.kind == "country":
-            entity.score *= math.sqrt(nothing_specific)
+            entity.score *= nothing_specific
     return sorted(entities, key=lambda entity: (-entity.score, entity.title))
 
 

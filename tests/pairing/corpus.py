@@ -9,13 +9,13 @@ from pairs.wikipedia.entries import name_key, without_sense
 
 PAGES = {
     "Ada Quill": (
-        "Ada Quill (born 4 May 1961) is an engineer who designs suspension bridges. She studied steel cables in "
-        "Cork, won the Lantern Prize in 1998 and has taught at the Tarn Institute since 2004.\n"
-        "== Career ==\n"
-        "Quill designed her first suspension bridge at twenty-six. Its deck hung from steel cables of her own "
-        "devising, and carried lorries across a gorge that ferries had served for centuries. Later she advised "
-        "builders on tolls, towers and wind, and wrote a handbook that every apprentice in the trade still reads "
-        "before climbing a pylon.\n"
+        "Ada Quill (born 4 May 1961) is an engineer who designs suspension bridges. She studied steel "
+        "cables in Cork, won the Lantern Prize in 1998 and has taught at the Tarn Institute "
+        "since 2004.\n== Career ==\n"
+        "Quill designed her first suspension bridge at twenty-six. Its deck hung from steel cables of her "
+        "own devising, and carried lorries across a gorge that ferries had served for centuries. Later she "
+        "advised builders on tolls, towers and wind, and wrote a handbook that every apprentice in the "
+        "trade still reads before climbing a pylon.\n"
         "== References ==\n"
         + "Quill, A. (2001). Steel cables and the suspension bridge deck. Tarn Press. "
         * 8
@@ -38,15 +38,15 @@ PAGES = {
     ),
     "Jordan": "Jordan is a country in Western Asia. Its capital is Amman, and most of its land is desert.",
     "Kit Jordan": (
-        "Kit Jordan (born 2 March 1990) is a tennis player who has won six titles, each final in straight sets."
+        "Kit Jordan (born 2 March 1990) is a tennis player who has won six finals in straight sets."
     ),
     "Tarn Water Board": "The Tarn Water Board is a public body that manages reservoirs and sets water bills.",
-    "Senate of Orvessa": "The Senate of Orvessa is the upper house, whose senators vote on the budget and taxes.",
+    "Senate of Orvessa": "The Senate of Orvessa is the upper house, whose senators vote on the budget.",
 }
 BRIDGE = (
     "Ada Quill opens a bridge in Orvessa",
-    "Ada Quill opened a suspension bridge in Orvessa on Monday. Quill said that the steel cables would carry "
-    "the deck and its lorries for a century. Bo Marsh thanked the builders who raised the towers.",
+    "Ada Quill and Bo Marsh opened a suspension bridge in Orvessa on Monday. Quill said that the steel "
+    "cables would carry the deck and its lorries for a century. Marsh thanked the builders who raised the towers.",
 )
 PROBE = ("Probe reaches Mercury", "A space probe entered orbit around Mercury and photographed its craters.")
 CONCERT = ("Mercury to tour again", "The singer of Mercury announced a new album and a concert tour.")

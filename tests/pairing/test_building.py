@@ -192,7 +192,7 @@ def test_live_wikipedia_is_asked_for_the_main_names_first(study, tmp_path, monke
     monkeypatch.setattr(job.store, "live_is_on", lambda: True)
     monkeypatch.setattr(job.store, "fetch_missing", fetch_missing)
     build(study)
-    assert asked == ["Ada Quill", "Orvessa", "Bo Marsh"]
+    assert asked == ["Ada Quill", "Bo Marsh", "Orvessa"]
     assert study.pairs.get().entity == "Ada Quill"
 
 

@@ -46,7 +46,8 @@ PAGES = {
 BRIDGE = (
     "Ada Quill opens a bridge in Orvessa",
     "Ada Quill and Bo Marsh opened a suspension bridge in Orvessa on Monday. Quill said that the steel "
-    "cables would carry the deck and its lorries for a century. Marsh thanked the builders who raised the towers.",
+    "cables would carry the deck and its lorries for a century. "
+    "Marsh thanked the builders of the towers.",
 )
 PROBE = ("Probe reaches Mercury", "A space probe entered orbit around Mercury and photographed its craters.")
 CONCERT = ("Mercury to tour again", "The singer of Mercury announced a new album and a concert tour.")

@@ -53,7 +53,7 @@ def test_one_article_is_enough():
     outcome = propose(BRIDGE)
     assert set(places(outcome)[:2]) == {("Ada Quill", ""), ("Ada Quill", "Career")}
     assert outcome.options[0]["rivals"] == ["Bo Marsh"]
-    assert {"steel", "cables"} & set(outcome.options[0]["terms"])
+    assert {"quill", "bridge"} <= set(outcome.options[0]["terms"])
 
 
 def test_of_two_like_passages_the_one_that_opens_the_page_wins():

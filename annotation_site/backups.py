@@ -115,7 +115,8 @@ def back_up_before(change: str) -> Path:
 def _unpack(source: Path, folder: Path) -> None:
     try:
         with zipfile.ZipFile(source) as archive:
-            archive.getinfo(_DATABASE)
+            if not archive.getinfo(_DATABASE).file_size:
+                raise EOFError
             archive.extractall(folder)
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError):
         raise Refused(f"{source} is not a whole ParallelQA backup. Nothing was changed.") from None

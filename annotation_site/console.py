@@ -5,12 +5,13 @@ import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
 from django.utils.module_loading import import_string
 
 from studies.errors import Refused
 
+_OUR_APPS = {"annotation_site", "pairs", "questions", "releases", "studies"}
 _WITHOUT_DATABASE = {
     "analyse",
     "check",
@@ -22,9 +23,23 @@ _WITHOUT_DATABASE = {
 }
 
 
+def _overview() -> str:
+    lines = ["usage: parallelqa COMMAND [options]", ""]
+    for name, app in sorted(get_commands().items()):
+        if app in _OUR_APPS:
+            lines.append(f"  {name:<17}{load_command_class(app, name).help.partition('. ')[0].rstrip('.')}")
+    hints = (
+        "`parallelqa COMMAND --help` shows options and an example. `parallelqa help` adds Django's commands."
+    )
+    return "\n".join([*lines, "", hints])
+
+
 def _run(arguments: list[str]) -> None:
     django.setup()
-    command = arguments[0] if arguments else ""
+    command = arguments[0] if arguments else "--help"
+    if command in ("-h", "--help"):
+        print(_overview())
+        return
     asks_for_help = bool({"-h", "--help"} & set(arguments))
     if command in get_commands() and command not in _WITHOUT_DATABASE and not asks_for_help:
         import_string("annotation_site.schema.prepare_database")(upgrade=command == "migrate")

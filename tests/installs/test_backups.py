@@ -1,0 +1,88 @@
+import json
+import sqlite3
+import zipfile
+from contextlib import closing
+
+from benchmarks import stack
+from benchmarks.workload import write_one, write_pairs
+from tests.installs.actors import Crowd
+
+LOAD_DEMO = "from questions.samples.demo import load_demo; load_demo()"
+
+
+def contents(site):
+    return json.loads(site.run("dumpdata", "--all"))
+
+
+def same_rows(one, other):
+    def rows(dump):
+        return sorted(json.dumps(row, sort_keys=True) for row in dump)
+
+    return rows(one) == rows(other)
+
+
+def test_a_whole_install_moves_to_postgresql_and_back(embedded, production, tmp_path):
+    embedded.run("shell", "-c", LOAD_DEMO)
+    token = embedded.tokens("demo", "writer", "ada")[0]
+    (embedded.home / "files/kept").mkdir(parents=True, exist_ok=True)
+    (embedded.home / "files/kept/note.txt").write_text("Kept.")
+    embedded.run("backup", tmp_path / "one.zip")
+    production.serve()
+    production.run("restore", tmp_path / "one.zip")
+    assert same_rows(contents(production), contents(embedded))
+    assert (production.home / "files/kept/note.txt").read_text() == "Kept."
+
+    # Old tokens work, and new rows do not collide with restored ones.
+    reply = stack.client(token).post(f"{production.url}/api/studies/demo/next/", json={"kind": "write"})
+    assert reply.json()["id"]
+    production.tokens("second", "writer", "bo")
+
+    production.run("backup", tmp_path / "two.zip")
+    assert "--replace" in embedded.call("restore", tmp_path / "two.zip").stderr
+    embedded.run("restore", tmp_path / "two.zip", "--replace")
+    assert same_rows(contents(embedded), contents(production))
+    assert len(list((embedded.home / "backups").glob("before-restore-*.zip"))) == 1
+
+
+def test_a_backup_made_while_people_work_is_one_moment(production, tmp_path):
+    production.run("import_pairs", "live", write_pairs(tmp_path / "pairs.jsonl", 3000))
+    people = [(token, write_one) for token in production.tokens("live", "writer", *"abc")]
+    production.serve()
+    with Crowd(production, "live", people, pause=0.05) as crowd:
+        crowd.wait_for_more(10)
+        production.run("backup", tmp_path / "live.zip")
+    assert set(crowd.statuses) == {200}
+    with zipfile.ZipFile(tmp_path / "live.zip") as archive:
+        path = archive.extract("database.sqlite3", tmp_path)
+    with closing(sqlite3.connect(path)) as database:
+        done = database.execute("SELECT id FROM questions_task WHERE state = 'done' ORDER BY id").fetchall()
+        assert len(done) >= 10
+        assert database.execute("SELECT task_id FROM questions_question ORDER BY task_id").fetchall() == done
+
+
+def test_a_broken_backup_changes_nothing(embedded, tmp_path):
+    embedded.tokens("pilot", "owner", "ada")
+    before = contents(embedded)
+    embedded.run("backup", tmp_path / "whole.zip")
+    (tmp_path / "cut.zip").write_bytes((tmp_path / "whole.zip").read_bytes()[:2000])
+    with zipfile.ZipFile(tmp_path / "other.zip", "w") as archive:
+        archive.writestr("database.sqlite3", "Not a database. " * 100)
+    with zipfile.ZipFile(tmp_path / "empty.zip", "w") as archive:
+        archive.writestr("database.sqlite3", "")
+    for name in ("cut.zip", "other.zip", "empty.zip", "absent.zip"):
+        ended = embedded.call("restore", tmp_path / name, "--replace")
+        assert ended.returncode
+        assert name in ended.stderr
+        assert "Traceback" not in ended.stderr
+    assert contents(embedded) == before
+
+
+def test_the_embedded_database_is_backed_up_before_it_is_migrated(embedded):
+    embedded.tokens("pilot", "owner", "ada")
+    embedded.run("migrate", "sessions", "zero")
+    embedded.tokens("pilot", "writer", "bo")
+    (backup,) = (embedded.home / "backups").glob("before-upgrade-*.zip")
+    embedded.run("restore", backup, "--replace")
+    assert [row["fields"]["username"] for row in contents(embedded) if row["model"] == "studies.user"] == [
+        "ada"
+    ]

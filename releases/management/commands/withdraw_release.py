@@ -18,6 +18,4 @@ class Command(commands.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         release = frozen.get_release(self.get_study(options["study"]), options["name"])
         frozen.withdraw_release(release, options["reason"])
-        self.say(
-            f"Withdrew {release}. To replace it, run make_release with --supersedes {release}."
-        )
+        self.say(f"Withdrew {release}. To replace it, run make_release with --supersedes {release}.")

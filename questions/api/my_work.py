@@ -1,4 +1,4 @@
-"""What the writing desk needs beyond a task: the pair's questions, revising, and advice in a preview."""
+"""What the desk needs beyond a task: a pair's questions, revising, a visit's progress, advice in a preview."""
 
 from dataclasses import asdict
 from typing import Any
@@ -18,6 +18,7 @@ from questions.checks.sources import word_sources
 from questions.coaching import advise_writer
 from questions.leases import get_task
 from questions.models import Question, Task
+from questions.pay.visits import visit_progress
 from questions.writing.submitting import revise_question
 from studies.access import get_member, get_study
 from studies.api.base import View
@@ -61,6 +62,11 @@ class RevisedSerializer(serializers.ModelSerializer):
     class Meta:
         model = Question
         fields = ["id", "status", "revision"]
+
+
+class VisitProgressSerializer(serializers.Serializer):
+    done = serializers.IntegerField(allow_null=True)
+    quota = serializers.IntegerField(allow_null=True, help_text="Null outside a paid visit.")
 
 
 def _written_json(question: Question, own: bool) -> dict[str, Any]:
@@ -109,6 +115,13 @@ class ReviseQuestion(View):
         return Response(RevisedSerializer(revise_question(writer, pk, body["key"], draft_of(body))).data)
 
 
+class VisitProgress(View):
+    @extend_schema(summary="Count the questions done in your paid visit", responses=VisitProgressSerializer)
+    def get(self, request: Request, study: str) -> Response:
+        done, quota = visit_progress(get_member(self.user, study)) or (None, None)
+        return Response({"done": done, "quota": quota})
+
+
 class CheckInPreview(View):
     @extend_schema(
         summary="Get advice as an owner, with no task", request=CheckSerializer, responses=CheckedSerializer
@@ -127,6 +140,7 @@ class CheckInPreview(View):
 
 
 urlpatterns = [
+    path("studies/<slug:study>/visit-progress/", VisitProgress.as_view(), name="api-visit-progress"),
     path("tasks/<int:pk>/desk/", WritingDesk.as_view(), name="api-desk"),
     path("questions/<int:pk>/revision/", ReviseQuestion.as_view(), name="api-revise"),
     path("studies/<slug:study>/preview/<int:pk>/check/", CheckInPreview.as_view(), name="api-preview-check"),

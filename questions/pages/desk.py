@@ -21,16 +21,20 @@ from studies.texts import current_text, render_markdown
 
 # The other reasons would suggest that a question may have no answer in the passage shown.
 _VALIDATORS_SKIP = [(Task.SkipReason.UPSETTING.value, Task.SkipReason.UPSETTING.label)]
+# Named in the page, so that they load together and not one import after another.
+_SHARED_MODULES = ["api", "board", "cursor", "dom", "drafts", "frame", "pane", "passages", "text"]
 
 
 def _desk(
     request: HttpRequest, name: str, study: Study, config: dict[str, Any], **context: Any
 ) -> HttpResponse:
-    member = context.get("member")
+    if member := context.get("member"):
+        config = {**config, "member": member.pseudonym, "visiting": member.visit_id is not None}
     context |= {
         "study": study,
         "script": f"js/desk/{name}.js",
-        "config": {"study": study.slug, "member": member and member.pseudonym, **config},
+        "config": {"study": study.slug, **config},
+        "shared_modules": [f"js/desk/{module}.js" for module in _SHARED_MODULES],
         "inference_types": InferenceType.choices,
         "longest_question": LONGEST_QUESTION,
     }

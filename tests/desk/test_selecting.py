@@ -161,6 +161,8 @@ def test_touch_alone_on_a_phone(desk):
     page.keyboard.type("Whom did she meet?")
     page.tap("#submit")
     says(page, "Saved.")
+    for control in ("#question", "#finish", "#submit"):
+        expect(page.locator(control)).to_be_in_viewport(ratio=1)
     assert Question.objects.get().answer == ("news", 8, 18)
 
 

@@ -110,7 +110,7 @@ function submit() {
   else attempt(() => place.submit({ ...currentDraft(), evidence: allEvidence(), warnings: warningsShown() }));
 }
 
-$("submit").onclick = submit;
+$("submit").onclick = (event) => event.detail > 1 || submit();
 $("inference").onchange = changed;
 $("question").oninput = () => {
   pasted &&= Boolean($("question").value.trim());

@@ -119,10 +119,11 @@ export class Passages {
     }
   }
 
-  /** The first tap marks a word, and the second stretches the mark to the last word. */
+  /** The first tap marks a word, and a second in the same paragraph stretches the mark to the last word. */
   #tap(word) {
-    const first = this.#firstTap?.side === word.side && this.#firstTap;
-    this.#select(first ? this.pane(word).text.snap(join(first, word)) : word);
+    const { text } = this.pane(word);
+    const first = this.#firstTap?.side === word.side && !text.cut(join(this.#firstTap, word)).includes("\n");
+    this.#select(first ? text.snap(join(this.#firstTap, word)) : word);
     this.#firstTap = first ? null : word;
   }
 

@@ -1,7 +1,7 @@
 // Taking a task, keeping its lease and giving it up.
 
 import { request } from "./api.js";
-import { $, button, el } from "./dom.js";
+import { $, button, el, fill } from "./dom.js";
 import { ask, attempt, config, sayFailure, showWaiting } from "./frame.js";
 
 const RENEW_MS = 30_000;
@@ -39,10 +39,22 @@ export function clearDesk() {
   showWaiting("Finding your next task…");
 }
 
+/** Show how far a paid visit has got, and say whether its quota is met. */
+export async function showVisit() {
+  if (!config.visiting) return false;
+  const { done, quota } = await request(`/api/studies/${config.study}/visit-progress/`).catch(() => ({}));
+  if (quota) fill($("visit"), `${done} of ${quota} done in this visit`);
+  return Boolean(quota) && done >= quota;
+}
+
 /** The next task. With none, say why and give null; `again` is how the page asks once more. */
 export async function takeTask(kind, again) {
   const reply = await request(`/api/studies/${config.study}/next/`, { kind });
-  if (reply.id !== null) return reply;
+  if (reply.id !== null) {
+    showVisit();
+    return reply;
+  }
+  if (reply.reason.startsWith("visit_")) location.assign(reply.url); // The page with the completion code.
   const check = () => attempt(again);
   const onward = reply.url
     ? el("a", { class: "button primary", href: reply.url }, "Continue")

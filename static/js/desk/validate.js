@@ -150,6 +150,7 @@ async function send() {
 
 form.oninput = ({ target }) => {
   if (target.name === "confidence") fields.marking.value = isGuess() && marks.now.answer ? "rival" : "answer";
+  view.tool = "answer"; // The next tap begins a new mark.
   say();
   changed();
 };

@@ -3,7 +3,7 @@ import { changed, currentDraft, load, openPair, showWritten } from "./composer.j
 import { $, el, fill } from "./dom.js";
 import { keep, kept, newKey } from "./drafts.js";
 import { ask, attempt, say, thenDo } from "./frame.js";
-import { begin, clearDesk, hold, skipTask, takeTask } from "./tasks.js";
+import { begin, clearDesk, hold, showVisit, skipTask, takeTask } from "./tasks.js";
 import { sameSpan } from "./text.js";
 
 const NOT_HELD = {
@@ -92,7 +92,7 @@ async function submit(question) {
   changed();
   drawProgress();
   if (edits) return say("An earlier wording had already been saved. Your changes are still here, unsent.", "error");
-  const finished = ended || task.state !== "leased";
+  const finished = ended || task.state !== "leased" || (await showVisit());
   if (finished) await leavePair();
   else $("question").focus({ preventScroll: true });
   say(finished ? "Saved. That pair is finished." : "Saved. Write another, or go to the next pair.", "success");

@@ -43,7 +43,8 @@ _PLACES = ("Lima", "Oslo", "Cork", "Bern")
 _OPENING = " ".join(_PLACES) + " were named."
 # Status, reason and validation level, in the proportions of a study that is well under way.
 _FATES = (
-    [("accepted", "", "blind")] * 11
+    [("accepted", "", "blind")] * 10
+    + [("accepted", "audit", "blind")]
     + [("accepted", "", "reviewed"), ("rejected", "ambiguous", ""), ("in_review", "unclear", "")]
     + [("returned", "one_passage", "")] * 3
     + [("submitted", "", "")] * 3
@@ -197,6 +198,8 @@ class _Filler:
             both_em=float(together),
             both_f1=float(together),
             verdict="accept" if together else "return",
+            stage="done",
+            outcome="one_passage" if alone else "needs_both" if together else "unclear",
         )
 
     def finish(self) -> None:

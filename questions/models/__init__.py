@@ -3,3 +3,4 @@ from questions.models.pay import *  # noqa: F403
 from questions.models.questions import *  # noqa: F403
 from questions.models.tasks import *  # noqa: F403
 from questions.models.validations import *  # noqa: F403
+from questions.models.viewings import *  # noqa: F403

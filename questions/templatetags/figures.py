@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 
 from questions.dashboard.charts import Bar
 from questions.marking import Mark, pieces
+from questions.models import REASON_LABELS
 
 register = template.Library()
 
@@ -31,3 +32,16 @@ def marked_text(text: str, marks: Iterable[Mark] = ()) -> SafeString:
         for piece, kinds in pieces(text, marks)
     )
     return format_html('<div class="passage-text">{}</div>', format_html_join("", "{}", parts))
+
+
+@register.filter
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "–"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+@register.filter
+def reason_label(code: str) -> str:
+    return REASON_LABELS.get(code, code)

@@ -1,0 +1,67 @@
+"""The owner's own control questions."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from pairs.exposure import record_pairs_seen
+from pairs.models import Pair
+from questions.admin.forms import ControlForm, cleaned
+from questions.admin.pages import study_page
+from questions.admin.screen import panes
+from questions.models import Question, Why
+from questions.validating.controls import add_control
+from questions.writing.submitting import Draft
+from studies.access import get_study
+from studies.admin.scoping import user_of
+from studies.errors import NotFound, Refused
+from studies.models import Study
+
+
+def _pair_after(study: Study, pair_id: int = 0) -> int | None:
+    ready = study.pairs.filter(state=Pair.State.READY).order_by("pk").values_list("pk", flat=True)
+    return ready.filter(pk__gt=pair_id).first() or ready.exclude(pk=pair_id).first()
+
+
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    study = get_study(user_of(request), slug)
+    own = study.questions.filter(status=Question.Status.CONTROL).exclude(status_reason=Why.SAMPLE)
+    last = own.order_by("-pk").values_list("pair", flat=True).first()
+    return study_page(
+        request,
+        study,
+        "review/controls",
+        "Controls",
+        tab="admin:study-review",
+        count=own.count(),
+        pair_id=_pair_after(study, last or 0) or last,
+    )
+
+
+def write(request: HttpRequest, slug: str, pair_id: int) -> HttpResponse:
+    user = user_of(request)
+    study = get_study(user, slug)
+    pair = study.pairs.select_related("news", "wiki").filter(pk=pair_id).first()
+    if pair is None:
+        raise NotFound("This study has no such pair.")
+    refusal = None
+    if request.method == "POST":
+        try:
+            add_control(study, user, pair, Draft(**cleaned(ControlForm(request.POST))))
+        except Refused as error:
+            refusal = error
+        else:
+            messages.success(request, "Added the control.")
+            return redirect("admin:study-controls", slug)
+    record_pairs_seen(user.pk, [pair])
+    return study_page(
+        request,
+        study,
+        "review/control",
+        "Write a control",
+        status=refusal.status if refusal else 200,
+        tab="admin:study-review",
+        refusal=refusal,
+        another=_pair_after(study, pair.pk),
+        **panes(pair, []),
+    )

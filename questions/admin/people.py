@@ -1,0 +1,97 @@
+"""Writers' and validators' records, and the decisions that a reviewer takes about a person."""
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from questions.admin.blindness import already_seen
+from questions.admin.forms import cleaned
+from questions.admin.pages import reviewed_study, study_page
+from questions.dashboard.people import study_people, validator_record, writer_record
+from questions.dashboard.queues import QUEUES
+from questions.dashboard.tally import tally
+from questions.models import Decision
+from questions.pay.signals import member_signals
+from questions.reviewing.people import (
+    pause_validator,
+    pause_writer,
+    promote_writer,
+    resume_member,
+    writers_awaiting_review,
+)
+from studies.admin.scoping import user_of
+from studies.errors import NotFound, Refused
+from studies.models import Member, User
+
+_PER_PAGE = 100
+_RECENT = 20
+
+
+class StandingForm(forms.Form):
+    step = forms.ChoiceField(choices=[(step, step) for step in ("promote", "pause", "discount", "resume")])
+    reason = forms.CharField(required=False, max_length=300)
+
+
+def everyone(request: HttpRequest, slug: str) -> HttpResponse:
+    study = reviewed_study(request, slug)
+    writers, validators = study_people(study, tally(study.questions.all()))
+    waiting = set(writers_awaiting_review(study).values_list("pk", flat=True))
+    writers.sort(key=lambda writer: writer.id not in waiting)
+    validators.sort(key=lambda validator: validator.standing != Member.Standing.PAUSED)
+    return study_page(
+        request,
+        study,
+        "review/people",
+        "People",
+        writers=Paginator(writers, _PER_PAGE).get_page(request.GET.get("writers")),
+        validators=Paginator(validators, _PER_PAGE).get_page(request.GET.get("validators")),
+        waiting=waiting,
+    )
+
+
+def _change_standing(member: Member, user: User, step: str, reason: str) -> str:
+    if step == "promote":
+        promote_writer(member, user)
+        return f"{member} can go on writing."
+    if step == "pause":
+        pause_writer(member, user, reason)
+        return f"{member} is paused."
+    if step == "discount":
+        reopened = pause_validator(member, user, reason)
+        return f"{member} is paused. Questions reopened: {reopened:,}."
+    resume_member(member, user)
+    return f"{member} can work again."
+
+
+def person(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    study, user = reviewed_study(request, slug), user_of(request)
+    member = study.members.select_related("user").filter(pk=pk).first()
+    if member is None:
+        raise NotFound("This study has no such member.")
+    if request.method == "POST":
+        try:
+            messages.success(request, _change_standing(member, user, **cleaned(StandingForm(request.POST))))
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        return redirect(request.path)
+    comments = Decision.objects.filter(undone=False).exclude(comment="").order_by("pk")
+    recent = list(member.questions.order_by("-pk").prefetch_related(Prefetch("decisions", comments))[:_RECENT])
+    batches = QUEUES["probation"].select(study.questions.all())
+    return study_page(
+        request,
+        study,
+        "review/person",
+        str(member),
+        tab="admin:study-people",
+        member=member,
+        writer=writer_record(member),
+        validator=validator_record(member),
+        signals=member_signals(member),
+        recent=recent,
+        seen=already_seen(user, recent),
+        unreviewed=batches.filter(writer=member).order_by("pk").first(),
+        more_batches=batches.exists(),
+    )

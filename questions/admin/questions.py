@@ -1,0 +1,153 @@
+"""The list of questions, and the addresses of the review desk and the dashboard."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.views.main import ChangeList
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
+from django.utils.html import format_html
+from django.utils.text import Truncator
+
+from questions.admin import blindness, bulk, controls, dashboard, filters, people, queues, steps
+from questions.admin.pages import reviewed_study
+from questions.dashboard.queues import Questions
+from questions.models import REASON_LABELS, Question
+from studies.admin.scoping import StudyScopedAdmin, user_of
+from studies.errors import NotFound
+from studies.models import Member, Role
+
+
+def _slug(request: HttpRequest) -> str | None:
+    return request.resolver_match.kwargs.get("slug") if request.resolver_match else None
+
+
+class QuestionList(ChangeList):
+    def get_results(self, request: HttpRequest) -> None:
+        super().get_results(request)
+        user, rows = user_of(request), list(self.result_list)
+        self.withholds = blindness.withholds(request)
+        if self.withholds:
+            seen = blindness.already_seen(user, rows)
+            for question in rows:
+                question.withheld = question.pk not in seen
+        else:
+            blindness.record_questions_seen(user, rows)
+
+    def apply_select_related(self, qs: Questions) -> Questions:
+        # Joins would be made for every row before the page is cut from them.
+        return qs.prefetch_related("study", "writer__user")
+
+
+@admin.register(Question)
+class QuestionAdmin(StudyScopedAdmin):
+    role = Role.REVIEWER
+    list_display = ["number", "wording", "state", "author", "created_at"]
+    list_display_links = ["number", "wording"]
+    list_filter = [
+        filters.WordingFilter,
+        filters.WriterFilter,
+        "status",
+        filters.WaitingFilter,
+        "validation",
+        filters.SignalFilter,
+        filters.ReasonFilter,
+        "inference_type",
+    ]
+    search_fields = ["text", "answer_text"]
+    search_help_text = "Words of the question or answer, a writer’s name, or a question’s number or id."
+    sortable_by = ["number", "state", "created_at"]
+    ordering = ["-pk"]
+    actions = [bulk.accept, bulk.send_back, bulk.reject]
+    list_per_page = 50
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    change_list_template = "admin/review/list.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        routes: dict[str, tuple[str, Any]] = {
+            "review": ("review/", queues.overview),
+            "queue": ("review/<slug:key>/", queues.open_next),
+            "questions": ("questions/", self.study_list),
+            "people": ("people/", people.everyone),
+            "person": ("people/<int:pk>/", people.person),
+            "controls": ("controls/", controls.overview),
+            "control": ("controls/<int:pair_id>/", controls.write),
+            "dashboard": ("dashboard/", dashboard.dashboard),
+        }
+        own = [
+            path(f"study/<slug:slug>/{route}", self.admin_site.admin_view(view), name=f"study-{name}")
+            for name, (route, view) in routes.items()
+        ]
+        return own + super().get_urls()
+
+    def study_list(self, request: HttpRequest, slug: str) -> HttpResponse:
+        return self.changelist_view(request, {"study": reviewed_study(request, slug)})
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Questions"} | (extra_context or {}))
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        questions = self.get_queryset(request).select_related("study", "pair__news", "pair__wiki", "writer__user")
+        question = questions.filter(pk=object_id).first() if object_id.isdecimal() and len(object_id) < 19 else None
+        if question is None:
+            raise NotFound("There is no such question in the studies that you review.")
+        return steps.review(request, question)
+
+    def get_queryset(self, request: HttpRequest) -> Questions:
+        if slug := _slug(request):
+            return Question.objects.filter(study=reviewed_study(request, slug))
+        return super().get_queryset(request)
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
+        return QuestionList
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        return self.list_display if _slug(request) else [*self.list_display, "study"]
+
+    def get_list_filter(self, request: HttpRequest) -> Any:
+        return self.list_filter if _slug(request) else [filters.StudyFilter, *self.list_filter]
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # Django allows any column here, which would answer questions about a withheld wording.
+        own = {kind.parameter_name for kind in self.get_list_filter(request) if not isinstance(kind, str)}  # type: ignore[arg-type]
+        return lookup in own | {"status__exact", "validation__exact", "inference_type__exact"}
+
+    def get_search_results(self, request: HttpRequest, queryset: Questions, search_term: str) -> tuple[Questions, bool]:
+        term = search_term.strip()
+        if not term:
+            return queryset, False
+        worded, _ = super().get_search_results(request, queryset, term)
+        if blindness.withholds(request):
+            worded = worded.filter(blindness.seen_by(user_of(request)))
+        writers = Member.objects.filter(Q(user__username__iexact=term) | Q(pseudonym=term))
+        named = Q(uid=term) | Q(writer__in=writers)
+        if term.isdecimal() and len(term) < 19:
+            named |= Q(pk=term)
+        return worded | queryset.filter(named), False
+
+    @admin.display(description="no.", ordering="pk")
+    def number(self, question: Question) -> int:
+        return question.pk
+
+    @admin.display(description="question and answer")
+    def wording(self, question: Question) -> str:
+        if getattr(question, "withheld", False):
+            return format_html('<span class="muted">{}</span>', "Withheld, so that you stay blind to this pair")
+        text, answer = Truncator(question.text).chars(200), Truncator(question.answer_text).chars(80)
+        return format_html("{}<small>{}</small>", text, answer)
+
+    @admin.display(description="status", ordering="status")
+    def state(self, question: Question) -> str:
+        notes = [question.validation, REASON_LABELS.get(question.status_reason, question.status_reason)]
+        return format_html(
+            '<span class="badge {}">{}</span><small>{}</small>',
+            question.status,
+            question.get_status_display(),
+            " · ".join(filter(None, notes)),
+        )
+
+    @admin.display(description="writer")
+    def author(self, question: Question) -> str:
+        return str(question.writer or question.imported_writer)

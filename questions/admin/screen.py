@@ -1,0 +1,108 @@
+"""One question, with all that a reviewer needs to judge it."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Prefetch, prefetch_related_objects
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from pairs.exposure import record_pairs_seen
+from pairs.models import Pair, Side
+from pairs.text import sentence_spans
+from questions.admin import queues
+from questions.admin.pages import study_page
+from questions.checks.advice import LABELS
+from questions.dashboard.people import writer_record
+from questions.dashboard.queues import QUEUES
+from questions.marking import Mark
+from questions.models import Decision, Question, Reason, Validation
+from questions.pay.signals import question_signals
+from questions.reviewing.decisions import can_undo, state_token
+from questions.reviewing.queue import review_reason
+from questions.reviewing.spans import can_keep
+from studies.admin.scoping import user_of
+from studies.errors import Refused
+from studies.models import Study, User
+
+_UNDOABLE = (Decision.Kind.RULING, Decision.Kind.FIX, Decision.Kind.KEEP)
+# So that a stray key cannot undo yesterday's work. A question's own history can undo at any time.
+_UNDO_KEY_REACH = timedelta(hours=1)
+
+Marked = tuple[dict[str, Any] | None, str]
+
+
+def _spans(question: Question, validations: list[Validation]) -> Iterator[Marked]:
+    yield question.answer.as_json(), "answer"
+    yield from ((span, "evidence") for span in question.evidence)
+    yield from ((span, "further") for span in question.further_answers)
+    for row in validations:
+        if row.revision == question.revision:
+            yield from ((row.single_answer, "single"), (row.rival, "rival"), (row.both_answer, "both"))
+
+
+def panes(pair: Pair, spans: list[Marked]) -> dict[str, Any]:
+    """The context of review/passages.html."""
+    shown, data = [], []
+    for side in Side.values:
+        passage = pair.passage(side)
+        marks = [Mark(span["start"], span["end"], kind) for span, kind in spans if span and span["side"] == side]
+        shown.append((passage, marks))
+        data.append({"side": side, "text": passage.text, "sentences": sentence_spans(passage.text)})
+    return {"passages": shown, "passage_data": data}
+
+
+def _last_own_step(user: User, study: Study) -> dict[str, Any] | None:
+    """What the undo key takes back, unless something has happened to that question since."""
+    steps = Decision.objects.filter(undone=False).exclude(kind=Decision.Kind.UNDO).order_by("-pk")
+    recent = steps.filter(reviewer=user, kind__in=_UNDOABLE, created_at__gt=timezone.now() - _UNDO_KEY_REACH)
+    step = recent.filter(question__study=study).select_related("question").first()
+    if step is None:
+        return None
+    token = state_token(step.question)
+    if steps.filter(question=step.question, pk__gt=step.pk).exists() or not can_undo(step.question):
+        return None
+    return {"question": step.question_id, "token": token}
+
+
+def show(request: HttpRequest, question: Question, key: str, refusal: Refused | None = None) -> HttpResponse:
+    user, study = user_of(request), question.study
+    record_pairs_seen(user.pk, [question.pair])
+    queues.note_viewing(user, question)
+    history = Decision.objects.select_related("reviewer").order_by("pk")
+    prefetch_related_objects([question], Prefetch("decisions", history))
+    # Read after the history that the token comes from, so that the token is never newer than the screen.
+    question.refresh_from_db(fields=[field.name for field in Question._meta.fields if not field.is_relation])
+    validations = list(
+        question.validations.filter(is_control=False).select_related("validator__user").order_by("-pk")
+    )
+    queue = QUEUES.get(key)
+    return study_page(
+        request,
+        study,
+        "review/question",
+        str(question),
+        status=refusal.status if refusal else 200,
+        tab="admin:study-review" if queue else "admin:study-questions",
+        question=question,
+        token=state_token(question),
+        why=review_reason(question) or question.status_reason,
+        key=key,
+        queue=queue,
+        left=queue and queue.select(study.questions.all()).count(),
+        validations=[(row, can_keep(question, row)) for row in validations],
+        warnings=[LABELS.get(code, code) for code in question.warnings],
+        signals=question_signals(question),
+        record=question.writer and writer_record(question.writer),
+        siblings=question.pair.questions.exclude(pk=question.pk).order_by("pk")[:10],
+        revisions=question.revisions.order_by("-number"),
+        can_undo=can_undo(question),
+        last_step=_last_own_step(user, study),
+        others=queues.others_viewing(user).filter(question=question).select_related("user"),
+        reasons=Reason.choices,
+        refusal=refusal,
+        collided=refusal is not None and refusal.code == "stale",
+        spans={"answer": question.answer.as_json(), "evidence": question.evidence},
+        **panes(question.pair, list(_spans(question, validations))),
+    )

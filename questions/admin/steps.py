@@ -1,0 +1,86 @@
+"""What the buttons of the review screen do."""
+
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from questions.admin import queues, screen
+from questions.admin.forms import DONE, DecisionForm, SpansForm, cleaned
+from questions.dashboard.queues import QUEUES
+from questions.models import Question
+from questions.reviewing.decisions import decide, undo
+from questions.reviewing.spans import fix_spans, keep_answer
+from questions.validating.controls import make_control, remove_control
+from studies.admin.scoping import user_of
+from studies.errors import Refused
+
+
+def _token(request: HttpRequest) -> str:
+    return request.POST.get("token") or "unseen"
+
+
+def _decide(request: HttpRequest, question: Question) -> str:
+    fields = cleaned(DecisionForm(request.POST))
+    decide(question, user_of(request), expected=_token(request), **fields)
+    return f"{DONE[fields['verdict']]} question {question.pk}."
+
+
+def _undo(request: HttpRequest, question: Question) -> str:
+    undo(question, user_of(request), expected=_token(request))
+    return f"Undid the last step on question {question.pk}."
+
+
+def _fix(request: HttpRequest, question: Question) -> str:
+    fix_spans(question, user_of(request), expected=_token(request), **cleaned(SpansForm(request.POST)))
+    return "Saved the spans."
+
+
+def _keep(request: HttpRequest, question: Question) -> str:
+    chosen = request.POST.get("validation")
+    validation = next((row for row in question.validations.all() if str(row.pk) == chosen), None)
+    if validation is None:
+        raise Refused("This question has no such validation.")
+    keep_answer(question, user_of(request), validation, expected=_token(request))
+    return "Kept the validator’s answer as a further gold answer."
+
+
+def _make_control(request: HttpRequest, question: Question) -> str:
+    make_control(question, user_of(request))
+    return "This question is now a control."
+
+
+def _remove_control(request: HttpRequest, question: Question) -> str:
+    remove_control(question, user_of(request))
+    return "This question is no longer a control."
+
+
+_STEPS: dict[str, Callable[[HttpRequest, Question], str]] = {
+    "decide": _decide,
+    "undo": _undo,
+    "fix": _fix,
+    "keep": _keep,
+    "make_control": _make_control,
+    "remove_control": _remove_control,
+}
+
+
+def review(request: HttpRequest, question: Question) -> HttpResponse:
+    key = request.GET.get("queue", "")
+    key = key if key in QUEUES else ""
+    if request.method != "POST":
+        if key and "next" in request.GET:
+            return queues.go_on(request, question.study, key, question)
+        return screen.show(request, question, key)
+    step = request.POST.get("step", "")
+    try:
+        if step not in _STEPS:
+            raise Refused(f"The step must be one of: {', '.join(_STEPS)}.")
+        messages.success(request, _STEPS[step](request, question))
+    except Refused as refusal:
+        question.refresh_from_db()
+        return screen.show(request, question, key, refusal)
+    if step == "decide" and key:
+        return queues.go_on(request, question.study, key, question)
+    return redirect(queues.question_url(question.pk, key))

@@ -1,0 +1,136 @@
+"""Each writer's and validator's record."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import median
+
+from django.db.models import Count, Q, QuerySet, Value
+from django.db.models.functions import Lower, NullIf
+
+from questions.dashboard.tally import Row, tally, total
+from questions.intervals import Estimate, wilson
+from questions.models import Question, Task, Validation
+from studies.models import Member, Study
+
+Status = Question.Status
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str
+    standing: str
+    median_seconds: float | None  # active time on a finished task
+
+
+@dataclass(frozen=True)
+class Writer(Person):
+    written: int
+    accepted: int
+    returned: int
+    rejected: int
+    accepted_share: Estimate | None  # of those that were accepted, returned or rejected
+    reuse: Estimate | None
+
+
+@dataclass(frozen=True)
+class Validator(Person):
+    validated: int
+    control_accuracy: Estimate | None
+    accept_share: Estimate | None
+    knew_already: int
+
+
+def _median_seconds(tasks: QuerySet[Task], kind: str) -> dict[int | None, float]:
+    times = defaultdict(list)
+    done = tasks.filter(kind=kind, state=Task.State.DONE)
+    for member, seconds in done.values_list("member", "active_seconds"):
+        times[member].append(seconds)
+    return {member: median(seconds) for member, seconds in times.items()}
+
+
+def _reuse(questions: QuerySet[Question]) -> dict[int | None, Estimate | None]:
+    """The share of each writer's referring expressions that repeat one of their earlier ones."""
+    expression = NullIf("expression", Value(""))
+    rows = questions.values_list("writer").annotate(
+        n=Count(expression), different=Count(Lower(expression), distinct=True)
+    )
+    return {writer: wilson(n - different, n) for writer, n, different in rows}
+
+
+def _writers(
+    members: list[Member], rows: list[Row], questions: QuerySet[Question], tasks: QuerySet[Task]
+) -> list[Writer]:
+    """Those who write or have written, busiest first. `rows` is the tally of `questions`."""
+    by_writer = defaultdict(list)
+    for row in rows:
+        by_writer[row.writer].append(row)
+    times, reuse = _median_seconds(tasks, Task.Kind.WRITE), _reuse(questions)
+
+    def record(member: Member) -> Writer:
+        own = by_writer[member.pk]
+        accepted, returned, rejected = (
+            total(own, status) for status in (Status.ACCEPTED, Status.RETURNED, Status.REJECTED)
+        )
+        return Writer(
+            member.pk,
+            str(member),
+            member.standing,
+            times.get(member.pk),
+            written=total(own),
+            accepted=accepted,
+            returned=returned,
+            rejected=rejected,
+            accepted_share=wilson(accepted, accepted + returned + rejected),
+            reuse=reuse.get(member.pk),
+        )
+
+    records = [record(member) for member in members if member.is_writer or member.pk in by_writer]
+    return sorted(records, key=lambda writer: (-writer.written, writer.name))
+
+
+def _validators(members: list[Member], validations: QuerySet[Validation], tasks: QuerySet[Task]) -> list[Validator]:
+    """Those who validate or have validated, busiest first."""
+    real = Q(is_control=False, stage=Validation.Stage.DONE)
+    rows = validations.values("validator").annotate(
+        validated=Count("pk", filter=real),
+        accepts=Count("pk", filter=real & Q(verdict="accept")),
+        knew=Count("pk", filter=real & Q(knew_already=True)),
+        controls=Count("passed_control"),
+        passed=Count("pk", filter=Q(passed_control=True)),
+    )
+    counts = {row["validator"]: row for row in rows}
+    times = _median_seconds(tasks, Task.Kind.VALIDATE)
+
+    def record(member: Member) -> Validator:
+        own = defaultdict(int, counts.get(member.pk, {}))
+        return Validator(
+            member.pk,
+            str(member),
+            member.standing,
+            times.get(member.pk),
+            validated=own["validated"],
+            control_accuracy=wilson(own["passed"], own["controls"]),
+            accept_share=wilson(own["accepts"], own["validated"]),
+            knew_already=own["knew"],
+        )
+
+    records = [record(member) for member in members if member.is_validator or member.pk in counts]
+    return sorted(records, key=lambda validator: (-validator.validated, validator.name))
+
+
+def study_people(study: Study, rows: list[Row]) -> tuple[list[Writer], list[Validator]]:
+    members, tasks = list(study.members.select_related("user")), study.tasks.all()
+    return (
+        _writers(members, rows, study.questions.all(), tasks),
+        _validators(members, Validation.objects.filter(validator__study=study), tasks),
+    )
+
+
+def writer_record(member: Member) -> Writer | None:
+    questions = member.questions.all()
+    return next(iter(_writers([member], tally(questions), questions, member.tasks.all())), None)
+
+
+def validator_record(member: Member) -> Validator | None:
+    return next(iter(_validators([member], member.validations.all(), member.tasks.all())), None)

@@ -1,0 +1,104 @@
+"""What holds a study up, and what frees it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from pairs.models import Pair
+from questions.dashboard import funnel
+from questions.dashboard.people import Validator
+from questions.dashboard.queues import able_writers
+from questions.dashboard.tally import Row, total
+from questions.models import Question, Task
+from questions.reviewing.people import writers_awaiting_review
+from studies.models import Member, Study
+
+PAUSED = Member.Standing.PAUSED
+
+
+@dataclass(frozen=True)
+class Stuck:
+    code: str
+    count: int
+    message: str
+    action: str
+    url: str
+    owner_only: bool = False
+
+
+def _many(count: int, one: str, more: str) -> str:
+    return f"{count:,} {one if count == 1 else more}"
+
+
+def _page(study: Study, name: str, *more: str) -> str:
+    return reverse(f"admin:study-{name}", args=[study.slug, *more])
+
+
+def _in_review(study: Study, sizes: dict[str, int]) -> Iterator[Stuck]:
+    wordings = {
+        "stranded": ("has", "have", "no blind validator left. Review them, or invite another validator"),
+        "probation": ("is", "are", "in new writers’ first batches"),
+        "unsettled": ("needs", "need", "a reviewer’s decision"),
+        "audit": ("awaits", "await", "an audit"),
+    }
+    for key, (one, more, rest) in wordings.items():
+        message = f"{_many(sizes[key], f'question {one}', f'questions {more}')} {rest}."
+        yield Stuck(key, sizes[key], message, "Review", _page(study, "queue", key))
+
+
+def _in_people(study: Study, rows: list[Row], validators: list[Validator]) -> Iterator[Stuck]:
+    people = _page(study, "people")
+    n = writers_awaiting_review(study).count()
+    message = f"{_many(n, 'writer has', 'writers have')} finished a first batch and cannot write more."
+    yield Stuck("writers_waiting", n, message, "Promote or pause", people)
+
+    n = sum(validator.standing == PAUSED for validator in validators)
+    yield Stuck("validators_paused", n, f"{_many(n, 'validator is', 'validators are')} paused.", "Look", people)
+
+    able = set(able_writers().filter(study=study).values_list("pk", flat=True))
+    n = total([row for row in rows if row.writer not in able], Question.Status.RETURNED)
+    message = f"{_many(n, 'returned question has', 'returned questions have')} no writer left to revise them."
+    yield Stuck("orphaned", n, message, "Decide", _page(study, "questions") + "?waiting=orphaned")
+
+    message = "Nobody can write: the study has no active writer."
+    unfinished = total(rows, Question.Status.ACCEPTED) < study.target
+    yield Stuck("no_writer", int(unfinished and not able), message, "Invite", _page(study, "home"), True)
+
+
+def _in_supply(study: Study, rows: list[Row], stages: list[funnel.Stage]) -> Iterator[Stuck]:
+    losses = {reason: n for stage in stages for reason, n in stage.losses.items()}
+    n = losses.get(funnel.AWAITING_APPROVAL, 0)
+    proposed = f"{reverse('admin:pairs_pair_changelist')}?study__id__exact={study.pk}&state__exact=proposed"
+    yield Stuck("pairs_proposed", n, f"{_many(n, 'pair awaits', 'pairs await')} approval.", "Approve", proposed, True)
+
+    n = losses.get(funnel.NOT_MATCHED, 0)
+    message = f"{_many(n, 'article has', 'articles have')} not been matched with Wikipedia."
+    yield Stuck("articles_new", n, message, "Build pairs", _page(study, "build"), True)
+
+    wanting = study.pairs.filter(state=Pair.State.READY, slots__lt=study.writers_per_pair)
+    tasks = study.tasks.filter(
+        kind=Task.Kind.WRITE, state__in=[Task.State.OPEN, Task.State.LEASED], pair__state=Pair.State.READY
+    )
+    supply = n + losses.get(funnel.AWAITING_APPROVAL, 0) + wanting.exists() + tasks.exists()
+    short = total(rows) - total(rows, Question.Status.REJECTED) < study.target
+    message = "No pair is left to write on, and the questions so far cannot reach the target."
+    yield Stuck("no_pairs", int(short and not supply), message, "Add news", _page(study, "import"), True)
+
+
+def what_is_stuck(
+    study: Study,
+    rows: list[Row],
+    sizes: dict[str, int],
+    stages: list[funnel.Stage],
+    validators: list[Validator],
+) -> list[Stuck]:
+    idle = study.state in (Study.State.DRAFT, Study.State.PAUSED)
+    message = "The study is not open, so nobody gets a task."
+    found = [
+        Stuck("not_open", int(idle), message, "Open it", _page(study, "home"), True),
+        *_in_review(study, sizes),
+        *_in_people(study, rows, validators),
+        *_in_supply(study, rows, stages),
+    ]
+    return [stuck for stuck in found if stuck.count]

@@ -1,0 +1,6 @@
+import { $ } from "../desk/dom.js";
+import "./keys.js";
+import { SpanEditor } from "./spans.js";
+
+const form = $("control");
+new SpanEditor(form).open({ answer: JSON.parse(form.elements.answer.value || "null") });

@@ -30,7 +30,7 @@ class StudyAdminSite(admin.AdminSite):
 
     def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
         # Rights come from a member's roles in a study, so groups would grant nothing.
-        if model_or_iterable is not Group:
+        if model_or_iterable not in (Group, (Group,)):
             super().register(model_or_iterable, admin_class, **options)
 
     def has_permission(self, request: HttpRequest) -> bool:

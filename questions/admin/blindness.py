@@ -25,7 +25,9 @@ def withholds(request: HttpRequest) -> bool:
 def seen_by(user: User) -> Q:
     """Questions whose two passages the person has seen already."""
     seen = Exposure.objects.filter(user_id=user.pk)
-    news, wiki = (Exists(seen.filter(document=OuterRef(f"pair__{side}__document"))) for side in ("news", "wiki"))
+    news, wiki = (
+        Exists(seen.filter(document=OuterRef(f"pair__{side}__document"))) for side in ("news", "wiki")
+    )
     return Q(news) & Q(wiki)
 
 

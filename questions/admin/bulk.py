@@ -22,7 +22,12 @@ def _apply(request: HttpRequest, questions: list[Question], form: DecisionForm) 
     refusals = []
     for question in questions:
         try:
-            decide(question, user_of(request), expected=tokens.get(str(question.pk), "unseen"), **form.cleaned_data)
+            decide(
+                question,
+                user_of(request),
+                expected=tokens.get(str(question.pk), "unseen"),
+                **form.cleaned_data,
+            )
         except Refused as refusal:
             refusals.append(f"{question} was left as it is. {refusal}")
     if done := len(questions) - len(refusals):
@@ -36,7 +41,9 @@ def _apply(request: HttpRequest, questions: list[Question], form: DecisionForm) 
 def _decide_all(request: HttpRequest, selected: Questions, verdict: Verdict) -> HttpResponse | None:
     questions = list(selected.prefetch_related("decisions__reviewer")[: MOST + 1])
     if len(questions) > MOST:
-        messages.error(request, f"{selected.count():,} questions are selected; the limit is {MOST}. Filter first.")
+        messages.error(
+            request, f"{selected.count():,} questions are selected; the limit is {MOST}. Filter first."
+        )
         return None
     form = DecisionForm(request.POST if "tokens" in request.POST else None, initial={"verdict": verdict})
     if form.is_valid():

@@ -37,7 +37,10 @@ class WaitingFilter(_Filter):
     title, parameter_name = "queue", "waiting"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
-        return [*((key, queue.name) for key, queue in QUEUES.items()), ("orphaned", "Returned, with no writer left")]
+        return [
+            *((key, queue.name) for key, queue in QUEUES.items()),
+            ("orphaned", "Returned, with no writer left"),
+        ]
 
     def narrow(self, questions: Questions, value: str) -> Questions:
         if value in QUEUES:

@@ -78,7 +78,9 @@ def person(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             messages.error(request, str(refusal))
         return redirect(request.path)
     comments = Decision.objects.filter(undone=False).exclude(comment="").order_by("pk")
-    recent = list(member.questions.order_by("-pk").prefetch_related(Prefetch("decisions", comments))[:_RECENT])
+    recent = list(
+        member.questions.order_by("-pk").prefetch_related(Prefetch("decisions", comments))[:_RECENT]
+    )
     batches = QUEUES["probation"].select(study.questions.all())
     return study_page(
         request,

@@ -85,12 +85,18 @@ class QuestionAdmin(StudyScopedAdmin):
     def study_list(self, request: HttpRequest, slug: str) -> HttpResponse:
         return self.changelist_view(request, {"study": reviewed_study(request, slug)})
 
-    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+    def changelist_view(
+        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
+    ) -> HttpResponse:
         return super().changelist_view(request, {"title": "Questions"} | (extra_context or {}))
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        questions = self.get_queryset(request).select_related("study", "pair__news", "pair__wiki", "writer__user")
-        question = questions.filter(pk=object_id).first() if object_id.isdecimal() and len(object_id) < 19 else None
+        questions = self.get_queryset(request).select_related(
+            "study", "pair__news", "pair__wiki", "writer__user"
+        )
+        question = (
+            questions.filter(pk=object_id).first() if object_id.isdecimal() and len(object_id) < 19 else None
+        )
         if question is None:
             raise NotFound("There is no such question in the studies that you review.")
         return steps.review(request, question)
@@ -114,7 +120,9 @@ class QuestionAdmin(StudyScopedAdmin):
         own = {kind.parameter_name for kind in self.get_list_filter(request) if not isinstance(kind, str)}  # type: ignore[arg-type]
         return lookup in own | {"status__exact", "validation__exact", "inference_type__exact"}
 
-    def get_search_results(self, request: HttpRequest, queryset: Questions, search_term: str) -> tuple[Questions, bool]:
+    def get_search_results(
+        self, request: HttpRequest, queryset: Questions, search_term: str
+    ) -> tuple[Questions, bool]:
         term = search_term.strip()
         if not term:
             return queryset, False
@@ -134,7 +142,9 @@ class QuestionAdmin(StudyScopedAdmin):
     @admin.display(description="question and answer")
     def wording(self, question: Question) -> str:
         if getattr(question, "withheld", False):
-            return format_html('<span class="muted">{}</span>', "Withheld, so that you stay blind to this pair")
+            return format_html(
+                '<span class="muted">{}</span>', "Withheld, so that you stay blind to this pair"
+            )
         text, answer = Truncator(question.text).chars(200), Truncator(question.answer_text).chars(80)
         return format_html("{}<small>{}</small>", text, answer)
 

@@ -52,7 +52,12 @@ def go_on(request: HttpRequest, study: Study, key: str, after: Question | None =
     queue = QUEUES[key]
     questions = queue.select(study.questions.all())
     # A first batch ends on its writer's page, where they are promoted or paused.
-    if key == "probation" and after and after.writer_id and not questions.filter(writer=after.writer_id).exists():
+    if (
+        key == "probation"
+        and after
+        and after.writer_id
+        and not questions.filter(writer=after.writer_id).exists()
+    ):
         return redirect("admin:study-person", study.slug, after.writer_id)
     if question := _pick(questions, queue.group, user_of(request), after):
         return redirect(question_url(question.pk, key))

@@ -47,7 +47,9 @@ def panes(pair: Pair, spans: list[Marked]) -> dict[str, Any]:
     shown, data = [], []
     for side in Side.values:
         passage = pair.passage(side)
-        marks = [Mark(span["start"], span["end"], kind) for span, kind in spans if span and span["side"] == side]
+        marks = [
+            Mark(span["start"], span["end"], kind) for span, kind in spans if span and span["side"] == side
+        ]
         shown.append((passage, marks))
         data.append({"side": side, "text": passage.text, "sentences": sentence_spans(passage.text)})
     return {"passages": shown, "passage_data": data}

@@ -1,4 +1,4 @@
-from questions.api import coaching, my_work, reviewing, tasks, validating
+from questions.api import coaching, dashboard, my_work, reviewing, tasks, validating
 
 urlpatterns = [
     *tasks.urlpatterns,
@@ -6,4 +6,5 @@ urlpatterns = [
     *validating.urlpatterns,
     *reviewing.urlpatterns,
     *my_work.urlpatterns,
+    *dashboard.urlpatterns,
 ]

@@ -89,7 +89,9 @@ def _writers(
     return sorted(records, key=lambda writer: (-writer.written, writer.name))
 
 
-def _validators(members: list[Member], validations: QuerySet[Validation], tasks: QuerySet[Task]) -> list[Validator]:
+def _validators(
+    members: list[Member], validations: QuerySet[Validation], tasks: QuerySet[Task]
+) -> list[Validator]:
     """Those who validate or have validated, busiest first."""
     real = Q(is_control=False, stage=Validation.Stage.DONE)
     rows = validations.values("validator").annotate(

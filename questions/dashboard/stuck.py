@@ -54,7 +54,9 @@ def _in_people(study: Study, rows: list[Row], validators: list[Validator]) -> It
     yield Stuck("writers_waiting", n, message, "Promote or pause", people)
 
     n = sum(validator.standing == PAUSED for validator in validators)
-    yield Stuck("validators_paused", n, f"{_many(n, 'validator is', 'validators are')} paused.", "Look", people)
+    yield Stuck(
+        "validators_paused", n, f"{_many(n, 'validator is', 'validators are')} paused.", "Look", people
+    )
 
     able = set(able_writers().filter(study=study).values_list("pk", flat=True))
     n = total([row for row in rows if row.writer not in able], Question.Status.RETURNED)
@@ -70,7 +72,9 @@ def _in_supply(study: Study, rows: list[Row], stages: list[funnel.Stage]) -> Ite
     losses = {reason: n for stage in stages for reason, n in stage.losses.items()}
     n = losses.get(funnel.AWAITING_APPROVAL, 0)
     proposed = f"{reverse('admin:pairs_pair_changelist')}?study__id__exact={study.pk}&state__exact=proposed"
-    yield Stuck("pairs_proposed", n, f"{_many(n, 'pair awaits', 'pairs await')} approval.", "Approve", proposed, True)
+    yield Stuck(
+        "pairs_proposed", n, f"{_many(n, 'pair awaits', 'pairs await')} approval.", "Approve", proposed, True
+    )
 
     n = losses.get(funnel.NOT_MATCHED, 0)
     message = f"{_many(n, 'article has', 'articles have')} not been matched with Wikipedia."

@@ -33,7 +33,9 @@ def summarise(study: Study) -> Summary:
     return Summary(
         target=study.target,
         accepted=total(accepted),
-        levels={level: total([row for row in accepted if row.level == level]) for level in Question.Level.values},
+        levels={
+            level: total([row for row in accepted if row.level == level]) for level in Question.Level.values
+        },
         funnel=stages,
         human=human_scores(study),
         agreement=agreement(study),

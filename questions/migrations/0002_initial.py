@@ -191,6 +191,14 @@ class Migration(migrations.Migration):
                 ('validator', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='validations', to='studies.member')),
             ],
         ),
+        migrations.CreateModel(
+            name='Viewing',
+            fields=[
+                ('user', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to=settings.AUTH_USER_MODEL)),
+                ('opened_at', models.DateTimeField()),
+                ('question', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='questions.question')),
+            ],
+        ),
         migrations.AddConstraint(
             model_name='attempt',
             constraint=models.UniqueConstraint(condition=models.Q(('passed', None)), fields=('member', 'part'), name='one_open_attempt'),

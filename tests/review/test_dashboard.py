@@ -1,0 +1,125 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from benchmarks.admin_pages import addresses
+from benchmarks.filling import fill_study
+from pairs.curating import retire_pair
+from questions.dashboard.summary import summarise
+from questions.models import Question, Task, Validation
+from questions.reviewing.decisions import decide
+from questions.reviewing.people import pause_validator, pause_writer
+from tests import cast
+from tests.review.scenes import ask, page_url, signed_in, unsettled, validate
+
+
+def test_the_funnel_gives_a_reason_for_each_loss(study, writer, validator, reviewer):
+    study.articles.create(text="a", digest="a")
+    study.articles.create(text="b", digest="b", state="unpaired", unpaired_reason="No entity was found")
+    validate(validator, ask(writer))
+    validate(validator, ask(writer), alone="Lima", confidence="sure")
+    decide(ask(writer), reviewer.user, "reject", reason="offensive")
+    ask(writer)
+    cast.make_pair(study, state="proposed")
+    retire_pair(cast.make_pair(study), "Wrong page")
+    summary = summarise(study)
+    assert [(stage.count, stage.losses) for stage in summary.funnel] == [
+        (2, {}),
+        (6, {"Not matched yet": 1, "No entity was found": 1}),
+        (4, {"Awaiting approval": 1, "Retired: Wrong page": 1}),
+        (4, {}),
+        (3, {"Awaiting validation": 1}),
+        (1, {"Returned: one passage is enough": 1, "Rejected: it is offensive": 1}),
+    ]
+    assert summary.levels == {"blind": 1, "reviewed": 0, "imported": 0}
+
+
+def test_human_scores_are_taken_before_filtering(study, writer, validator, reviewer):
+    validate(validator, ask(writer))
+    validate(validator, ask(writer), alone="Lima", confidence="sure")
+    decide(unsettled(writer, validator), reviewer.user, "reject")
+    validate(validator, ask(writer), both=None, verdict="reject")
+    cheat = cast.make_member(study, "cheat", "validator")
+    cheated = validate(cheat, ask(writer))
+    pause_validator(cheat, reviewer.user)
+    validate(validator, cheated, alone="Lima", confidence="sure", knew_already=True)
+    human = summarise(study).human
+    assert (human.one_passage.exact_match.value, human.one_passage.f1.n) == (1 / 4, 4)
+    assert human.both_passages.exact_match.value == 2 / 4
+    assert human.both_passages.f1.value == pytest.approx((1 + 1 + 2 / 3) / 4)
+    assert (human.knew_already, human.discounted) == (1, 1)
+
+
+def test_two_validators_who_differ_by_a_word_agree_with_em_0_and_f1_80(study, writer, validator, reviewer):
+    study.validators_per_question = 2
+    study.save()
+    question = ask(writer, answer="Hun Sen", news="Talks ended in Oslo. Then premier Hun Sen spoke.")
+    validate(validator, question, both="Hun Sen")
+    validate(cast.make_member(study, "second", "validator"), question, both="premier Hun Sen")
+    agreement = cast.api(reviewer).get(f"/api/studies/{study.slug}/dashboard/").json()["agreement"]
+    assert agreement["answers"]["exact_match"]["value"] == 0
+    assert agreement["answers"]["f1"]["value"] == pytest.approx(0.8)
+    assert (agreement["verdicts"]["value"], agreement["verdicts"]["n"]) == (1, 1)
+    shown = signed_in(reviewer).get(page_url(study, "dashboard")).text.partition('id="agreement"')[2]
+    assert "<strong>0.0%</strong>" in shown and "<strong>80.0%</strong>" in shown
+
+
+def test_each_person_has_a_record(study, writer, validator, reviewer):
+    questions = [validate(validator, ask(writer)) for _ in range(4)]
+    decide(questions[0], reviewer.user, "reject")
+    for question, seconds, expression in zip(
+        questions, (10, 20, 40, 900), ("the X", "The x", "a Y", ""), strict=True
+    ):
+        Task.objects.filter(pair=question.pair).update(active_seconds=seconds)
+        Question.objects.filter(pk=question.pk).update(expression=expression)
+    for question, passed in zip(questions[:2], (True, False), strict=True):
+        Validation.objects.filter(question=question).update(is_control=True, passed_control=passed)
+    summary = summarise(study)
+    (wrote,), (judged,) = summary.writers, summary.validators
+    assert (wrote.written, wrote.accepted_share.value, wrote.median_seconds) == (4, 0.75, 30)
+    assert (wrote.reuse.value, wrote.reuse.n) == (1 / 3, 3)
+    assert (judged.validated, judged.control_accuracy.value, judged.median_seconds) == (2, 0.5, 30)
+
+
+def test_what_is_stuck_is_named_with_a_link_that_opens(study, writer, validator, owner):
+    decide(ask(writer), owner.user, "return")
+    unsettled(writer, validator)
+    ask(writer), ask(writer)
+    cast.make_pair(study, state="proposed")
+    study.articles.create(text="a", digest="a")
+    pause_writer(validator, owner.user)
+    pause_writer(writer, owner.user)
+    stuck = {each.code: each for each in summarise(study).stuck}
+    assert stuck["stranded"].message.startswith("2 questions have no blind validator left")
+    assert set(stuck) == {
+        *("stranded", "unsettled", "validators_paused", "orphaned"),
+        *("no_writer", "pairs_proposed", "articles_new"),
+    }
+    client = signed_in(owner)
+    assert {client.get(each.url, follow=True).status_code for each in stuck.values()} == {200}
+    assert len(client.get(stuck["orphaned"].url).context["cl"].result_list) == 1
+
+
+def test_a_study_that_is_running_has_nothing_stuck_until_its_pairs_run_out(study, pair, writer, validator):
+    assert summarise(study).stuck == []
+    cast.write(writer)
+    assert [each.code for each in summarise(study).stuck] == ["no_pairs"]
+
+
+def test_only_reviewers_read_the_dashboard(study, writer, validator):
+    for member in (writer, validator):
+        assert cast.api(member).get(f"/api/studies/{study.slug}/dashboard/").status_code == 403
+
+
+def queries_by_page(slug, questions):
+    study = fill_study(slug, pairs=questions // 4 + 5, questions=questions, members=6, words=5)
+    client, counts = signed_in(cast.make_member(study, f"{slug}-owner", "owner")), {}
+    for name, address in addresses(study).items():
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(address).status_code == 200, name
+        counts[name] = len(queries)
+    return counts
+
+
+def test_pages_use_as_many_queries_at_100_000_questions_as_at_100(db):
+    assert queries_by_page("small", 100) == queries_by_page("large", 100_000)

@@ -1,0 +1,125 @@
+from playwright.sync_api import expect
+
+from tests import cast
+from tests.review.scenes import ask, now, page_url, question_url, unsettled
+
+
+def arrive(page, key):
+    """Press a key that leads to another page, and wait until that page listens."""
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_a_queue_is_worked_from_the_keyboard(open_page, study, writer, validator, reviewer):
+    texts = [f"Where did the engineer appear {when}?" for when in ("first", "second", "third", "last")]
+    first, second, third, last = (unsettled(writer, validator, text) for text in texts)
+    page = open_page(reviewer, page_url(study, "review"))
+    heading = page.locator("h1")
+    expect(page.get_by_role("link", name="Start")).to_be_focused()
+    arrive(page, "Enter")
+    expect(heading).to_have_text(first.text)
+    arrive(page, "g")
+    arrive(page, "a")
+    assert (now(first), first.validation, len(first.further_answers)) == ("accepted", "reviewed", 1)
+
+    expect(heading).to_have_text(second.text)
+    press(page, "r", "5")
+    page.keyboard.type("Fix a word, run next 2")  # Full of letters that are also keys.
+    arrive(page, "Enter")
+    assert (now(second), second.status_reason) == ("returned", "wording")
+    assert second.decisions.latest("pk").comment == "Fix a word, run next 2"
+
+    arrive(page, "u")
+    expect(heading).to_have_text(second.text)
+    assert now(second) == "in_review"
+    arrive(page, "n")
+
+    expect(heading).to_have_text(third.text)
+    press(page, "r", "Escape", "f", "ArrowLeft", "Shift+ArrowRight", "Enter")
+    arrive(page, "s")
+    assert (now(third), third.answer_text) == ("in_review", "in Lima")
+    press(page, "x", "7")
+    arrive(page, "Enter")
+    assert (now(third), third.status_reason) == ("rejected", "duplicate")
+
+    arrive(page, "a")
+    assert now(last) == "accepted"
+    expect(page.locator("#unsettled .headline")).to_have_text("1")
+
+
+def test_the_slower_of_two_reviewers_is_told_and_loses_nothing(open_page, writer, validator, reviewer, owner):
+    question = unsettled(writer, validator)
+    quick, slow = (open_page(member, question_url(question, "unsettled")) for member in (owner, reviewer))
+    press(quick, "x", "8")
+    arrive(quick, "Enter")
+    slow.keyboard.press("c")
+    slow.keyboard.type("Well made")
+    slow.keyboard.press("Escape")
+    arrive(slow, "a")
+    expect(slow.get_by_role("dialog")).to_contain_text("last by owner")
+    slow.keyboard.press("a")  # A hand that is already on to the next question.
+    slow.keyboard.press("Escape")
+    expect(slow.locator("#status")).to_have_text("Rejected")
+    expect(slow.get_by_label("Comment for the writer")).to_have_value("Well made")
+    assert now(question) == "rejected"
+
+    arrive(slow, "a")
+    assert now(question) == "accepted"
+
+
+def click_word(page, word, nth=0):
+    x, y = page.evaluate(
+        """([word, nth]) => {
+          const nodes = document.createTreeWalker(document.querySelector(".passage.news .text"), NodeFilter.SHOW_TEXT);
+          for (let node; (node = nodes.nextNode()); )
+            for (const { index } of node.data.matchAll(word))
+              if (nth-- === 0) {
+                const range = new Range();
+                range.setStart(node, index);
+                range.setEnd(node, index + word.length);
+                const box = range.getBoundingClientRect();
+                return [box.x + box.width / 2, box.y + box.height / 2];
+              }
+        }""",
+        [word, nth],
+    )
+    page.mouse.click(x, y)
+
+
+def test_a_span_is_fixed_with_the_mouse_in_code_points(open_page, writer, reviewer):
+    question = ask(writer, answer="Paris", news="\U0001f680 Paris lost. Later Paris won.")
+    page = open_page(reviewer, question_url(question))
+    page.get_by_role("button", name="Fix spans").click()
+    click_word(page, "Paris", 1)
+    page.get_by_label("evidence, on or off").check()
+    click_word(page, "lost")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save").click()
+    question.refresh_from_db()
+    assert question.answer == ("news", 20, 25)
+    assert [span["side"] for span in question.evidence] == ["wiki"]
+
+
+def test_the_owner_writes_a_control(open_page, study, pair, owner):
+    page = open_page(owner, page_url(study, "controls"))
+    with page.expect_navigation():
+        page.get_by_role("link", name="Write a control").click()
+    page.get_by_label("Question", exact=True).fill("Where did Marsh thank the builders?")
+    click_word(page, "Oslo")
+    page.get_by_role("button", name="Add the control").click()
+    expect(page.get_by_role("link", name="1 control")).to_be_visible()
+    assert study.questions.get().answer == cast.span(pair, "news", "Oslo")
+
+
+def test_no_page_is_wider_than_a_phone(open_page, study, writer, validator, owner):
+    question = unsettled(writer, validator)
+    page = open_page(owner, "/admin/", width=390)
+    pages = [page_url(study, name) for name in ("review", "questions", "people", "dashboard")]
+    for address in ["/admin/", question_url(question), page_url(study, "person", writer.pk), *pages]:
+        page.goto(address)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, address

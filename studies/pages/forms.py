@@ -87,7 +87,7 @@ class FirstOwnerForm(NewPasswordForm):
         label="Email (optional)",
         required=False,
         max_length=254,
-        help_text="Used only to reset your password.",
+        help_text="For password resets. Owners can see it.",
     )
     password = _password_field("Password", "new-password", "At least 8 characters, and not a common one.")
     field_order = ["username", "email"]

@@ -43,7 +43,7 @@ def _check_writer(member: Member) -> NoTask | None:
     if _left_on_probation(member) == 0:
         return NoTask(
             "probation_review",
-            "A reviewer will read your first questions before you write more. Their comments will be in My work.",
+            "A reviewer will read your first questions before you write more. See My work for comments.",
             f"/studies/{member.study.slug}/",
         )
     return None

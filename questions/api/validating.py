@@ -120,7 +120,7 @@ def _question_json(task: Task, item: Validation) -> dict[str, Any]:
 
 
 def validation_task_json(task: Task, items: Sequence[Validation] | None = None) -> dict[str, Any]:
-    """All that a validator is ever sent. Sources, links and totals are left out, as they would mark a control."""
+    """All that a validator is ever sent. It has no sources, links or totals, which would mark a control."""
     items = items or stages.items_of(task)
     stage, due = stages.stage_of(items), stages.due(items)
     sides = [task.side] if stage == Stage.SINGLE else Side.values

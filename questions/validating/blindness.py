@@ -22,7 +22,7 @@ def count_of(rows: QuerySet[Any]) -> Subquery:
 
 
 def as_one(*conditions: Any) -> Case:
-    """The conditions, tried in order. Joined by AND, PostgreSQL would expect so few rows that it sorts them all."""
+    """The conditions, tried in order. Given AND, PostgreSQL expects so few rows that it reads them all."""
     return Case(*(When(~Q(each), then=False) for each in conditions), default=True)
 
 

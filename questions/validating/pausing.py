@@ -31,7 +31,7 @@ def pause(member: Member, reason: str) -> None:
 
 
 def discount_validator(member: Member, actor: User | None, reason: str) -> int:
-    """Pause the validator and settle anew, without their work, whatever they judged. Returns how many moved."""
+    """Pause the validator, and settle what they judged without their work. Returns how many moved."""
     pause(member, reason)
     work = member.validations.filter(is_control=False, discounted=False).exclude(
         task__state=Task.State.LEASED

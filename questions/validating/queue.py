@@ -36,7 +36,7 @@ def _short() -> LessThan:
 
 
 def _has_place() -> Q:
-    # With nobody at work on it, a question that has no place left is due to be settled: the quorum was lowered.
+    # One with no place left and nobody at work on it is due to be settled: the quorum was lowered.
     return Q(_short()) | Q(absent(evidence().filter(under_way(Param("now")))))
 
 

@@ -1,7 +1,7 @@
 """Moving a question to where its evidence puts it.
 
-Whatever hands out, settles or decides a study's questions holds that study's lock. Locks are taken in the order
-task, study, question, and a holder of the study's lock never waits for a task, so nothing can deadlock.
+Whatever hands out, settles or decides a study's questions holds that study's lock. Locks are taken in the
+order task, study, question. A holder of the study's lock never waits for a task, so nothing can deadlock.
 """
 
 import random

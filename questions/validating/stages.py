@@ -74,12 +74,12 @@ def _member(task: Task) -> Member:
 
 
 def shown_id(task: Task, item: Validation) -> int:
-    """A control's own id is out of step with the queue's, so only those whom the owner vouches for see real ids."""
+    """A control's id is out of step with the queue's, so only those who are vouched for see real ids."""
     return item.question_id if _member(task).vouched else item.pk
 
 
 def lost_blindness(task: Task, items: Sequence[Validation]) -> bool:
-    """Whether the validator has come across the hidden passage elsewhere, with one-passage answers still due."""
+    """Whether the validator has met the hidden passage elsewhere, with one-passage answers still due."""
     hidden = task.pair.passage(other_side(task.side))
     return stage_of(items) == Stage.SINGLE and has_seen(_member(task).user_id or 0, hidden)
 
@@ -110,7 +110,7 @@ def check_remarks(reason: str, comment: str) -> tuple[str, str]:
 
 
 def _item(task: Task, items: Sequence[Validation], question: int) -> Validation:
-    # One not yet shown is refused like one that does not exist, or ids could be tried to count a task's questions.
+    # One not yet shown is refused like any other, or ids could be tried to count a task's questions.
     for item in [*due(items), *(item for item in items if item.stage != Stage.SINGLE)]:
         if shown_id(task, item) == question:
             return item

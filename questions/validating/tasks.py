@@ -92,7 +92,7 @@ def _why_none(member: Member) -> NoTask:
     if member.study.questions.filter(status=Question.Status.SUBMITTED).exists():
         return NoTask(
             "none_blind",
-            "The waiting questions are your own, or on passages that you have seen, so others will check them.",
+            "The waiting questions are your own or on passages that you have seen. Others will check them.",
         )
     return NoTask("no_work", "No question is waiting to be validated. More may come as people write.")
 
@@ -113,9 +113,11 @@ def next_validation_task(member: Member) -> Task | NoTask:
         return refusal
     if task := _resume(member):
         return task
-    if not (oldest := queue.first_blind(member)):
-        return leases.held_task(member, VALIDATE) or _why_none(member)
-    return _claim(member, oldest.queued_at) or _why_wait(oldest)
+    if (oldest := queue.first_blind(member)) and (task := _claim(member, oldest.queued_at)):
+        return task
+    if oldest := oldest and queue.first_blind(member):
+        return _why_wait(oldest)
+    return leases.held_task(member, VALIDATE) or _why_none(member)
 
 
 def skip_validation(task: Task, reason: str) -> None:

@@ -1,0 +1,140 @@
+import random
+
+import pytest
+
+from pairs.models import Pair
+from questions.models import Question, Task, Validation
+from questions.reviewing.decisions import decide
+from questions.reviewing.people import resume_member
+from questions.validating import rules
+from questions.validating.controls import add_control, make_control, remove_control
+from studies.errors import Forbidden
+from tests import cast
+from tests.validating.desk import Desk, ask, configure, state
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    random.seed(1)
+
+
+def own_controls(owner, count):
+    pairs = [cast.make_pair(owner.study, state=Pair.State.CONTROL) for _ in range(count)]
+    return [add_control(owner.study, owner.user, pair, cast.draft(pair)) for pair in pairs]
+
+
+def on_control(desk):
+    return Validation.objects.filter(task=desk.task["id"], is_control=True).exists()
+
+
+def next_control(desk):
+    configure(desk.member.study, control_rate=0.9)
+    while desk.next()["id"] and not on_control(desk):
+        desk.finish()
+    return Validation.objects.get(task=desk.task["id"], scored=True).question
+
+
+def test_a_control_is_never_first_and_never_served_without_real_work(study, writer):
+    configure(study, control_rate=0.9)
+    for number in range(8):
+        ask(writer)
+        desk = Desk.new(study, f"v{number}")
+        desk.validate()
+        assert desk.next()["reason"] == "no_work"
+    assert not Validation.objects.filter(is_control=True).exists()
+
+
+def test_controls_come_at_the_set_rate_and_honest_work_stands(study, owner, writer, validator):
+    configure(study, control_rate=0.25)
+    own_controls(owner, 15)
+    questions, desk = ask(writer, 30), Desk(validator)
+    while desk.next()["id"]:
+        desk.finish("Lima", "sure") if on_control(desk) else desk.finish()
+    assert 8 <= validator.validations.filter(passed_control=True).count() <= 12
+    assert {state(question) for question in questions} == {("accepted", "", "blind")}
+
+
+def test_samples_serve_only_when_the_study_has_no_control_for_the_validator(study, owner, writer, validator):
+    [found] = ask(writer)
+    Desk.new(study, "finder").validate("Lima", "sure")
+    [owners] = own_controls(owner, 1)
+    ask(writer, 5)
+    desk = Desk(validator)
+    for expected in (owners, found):
+        assert next_control(desk) == expected
+        desk.finish()
+    assert next_control(desk).status_reason == "sample"
+    assert state(found) == ("returned", "one_passage", "")
+    assert not Task.objects.filter(kind="write", pair__state=Pair.State.CONTROL).exists()
+
+
+def test_a_question_that_a_reviewer_overruled_is_no_control(study, writer, reviewer, validator):
+    [found] = ask(writer)
+    Desk.new(study, "finder").validate("Lima", "sure")
+    decide(found, reviewer.user, "accept")
+    ask(writer, 3)
+    assert next_control(Desk(validator)) != found
+
+
+def test_a_control_looks_like_the_studys_own_tasks(study, writer):
+    for _ in range(3):
+        cast.make_pair(study, news_title="", wiki_title="")
+        cast.write(writer)
+    member = cast.make_member(study, "stranger", "validator", qualified=False)
+    study.members.filter(pk=member.pk).update(consent_version=1, tutorial_done=True, test_passed=True)
+    desk = Desk(member)
+    real = desk.next()
+    desk.finish()
+    configure(study, control_rate=1)
+    control = desk.next()
+    assert on_control(desk)
+
+    def shape(task):
+        [passage], [question] = task["passages"], task["questions"]
+        return list(task), list(passage), passage["title"], list(question)
+
+    assert shape(control) == shape(real)
+    assert control["questions"][0]["id"] == real["questions"][0]["id"] + 1
+
+
+def test_a_validator_who_keeps_missing_is_paused_and_their_work_reopened(study, owner, writer, validator):
+    configure(study, control_rate=0.5)
+    own_controls(owner, 8)
+    confirmed, *others = ask(writer, 12)
+    desk = Desk(validator)
+    desk.validate()
+    assert state(decide(confirmed, owner.user, "accept"))[2] == "blind"
+    while desk.next()["id"]:
+        desk.finish()
+    assert desk.task["reason"] == "member_paused"
+    assert validator.validations.filter(passed_control=False).count() == 5
+    assert {state(question) for question in others} == {("submitted", "reopened", ""), ("submitted", "", "")}
+    assert state(confirmed) == ("accepted", "", "reviewed")
+    assert study.audit_entries.filter(action="validator paused").count() == 1
+
+    resume_member(validator, owner.user)
+    desk.validate()
+    assert desk.next()["id"]
+
+
+def test_claiming_the_same_meaning_does_not_pass_a_control(owner, writer, validator):
+    own_controls(owner, 1)
+    ask(writer, 3)
+    desk = Desk(validator)
+    control = next_control(desk)
+    desk.finish("Oslo", "sure", same_meaning=True)
+    assert control.validations.get().passed_control is False
+
+
+@pytest.mark.parametrize(
+    ("results", "paused"), [("0000", False), ("00001", True), ("00011", False), ("0000001111", False)]
+)
+def test_pausing_needs_five_controls_and_most_of_them_missed(results, paused):
+    assert rules.keeps_missing([[result == "1"] for result in results]) is paused
+
+
+def test_only_an_owner_makes_and_removes_controls(question, owner, reviewer):
+    with pytest.raises(Forbidden):
+        make_control(question, reviewer.user)
+    assert make_control(question, owner.user).status == Question.Status.CONTROL
+    assert remove_control(question, owner.user).status == Question.Status.REJECTED

@@ -1,0 +1,68 @@
+import pytest
+
+from questions.allowance import check_allowance, questions_left
+from questions.reviewing.decisions import decide
+from questions.reviewing.people import pause_writer, promote_writer, resume_member, writers_awaiting_review
+from questions.reviewing.queue import review_queue, review_reason
+from studies.errors import Forbidden
+from studies.models import Visit
+from tests import cast
+from tests.validating.desk import Desk, ask, configure, state
+
+
+@pytest.fixture
+def newcomer(study):
+    configure(study, probation_batch=2)
+    member = cast.make_member(study, "newcomer", "writer", qualified=False)
+    vars(member).update(consent_version=1, tutorial_done=True, test_passed=True)
+    member.save()
+    return member
+
+
+def test_a_new_writer_waits_after_their_batch_until_promoted(study, newcomer, reviewer, validator):
+    batch, desk = ask(newcomer, 2), Desk(newcomer)
+    cast.make_pair(study)
+    assert desk.next("write")["reason"] == "probation_review"
+    assert list(writers_awaiting_review(study)) == [newcomer]
+    assert list(review_queue(study.questions.all())) == batch
+    assert review_reason(batch[0]) == "probation"
+    promote_writer(newcomer, reviewer.user)
+    assert not cast.write(newcomer).on_probation
+
+
+def test_a_first_batch_that_passes_the_test_still_goes_to_a_reviewer(newcomer, validator, reviewer):
+    [question] = ask(newcomer)
+    Desk(validator).validate()
+    assert state(question) == ("in_review", "probation", "")
+    assert state(decide(question, reviewer.user, "accept", comment="Good.")) == ("accepted", "", "blind")
+
+
+def test_resuming_a_paused_writer_does_not_promote_them(newcomer, reviewer):
+    pause_writer(newcomer, reviewer.user, "Copied the examples.")
+    assert Desk(newcomer).next("write")["reason"] == "member_paused"
+    with pytest.raises(Forbidden):
+        resume_member(newcomer, newcomer.user)
+    resume_member(newcomer, reviewer.user)
+    assert (newcomer.standing, newcomer.pause_reason) == ("probation", "")
+
+
+def test_the_batch_of_a_paid_writer_is_their_whole_first_visit(newcomer):
+    newcomer.visit = Visit.objects.create(member=newcomer)
+    newcomer.save()
+    assert all(question.on_probation for question in ask(newcomer, 4))
+    newcomer.visit = Visit.objects.create(member=newcomer)
+    assert check_allowance(newcomer, "write").reason == "probation_review"
+
+
+def test_the_cap_holds_even_within_a_task(study, pair, writer, reviewer):
+    configure(study, target=10, writer_share=0.3)
+    questions = [cast.write(writer, finish=False) for _ in range(3)]
+    assert writer.tasks.get().state == "done"
+    assert Desk(writer).next("write")["reason"] == "cap_reached"
+    decide(questions[0], reviewer.user, "reject")
+    assert questions_left(writer) == 1
+
+
+def test_a_trusted_member_costs_no_query(writer, django_assert_num_queries):
+    with django_assert_num_queries(0):
+        assert check_allowance(writer, "write") is questions_left(writer) is None

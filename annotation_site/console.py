@@ -1,7 +1,9 @@
 """The `parallelqa` command, which is also manage.py."""
 
 import os
+import re
 import sys
+import textwrap
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -27,7 +29,10 @@ def _overview() -> str:
     lines = ["usage: parallelqa COMMAND [options]", ""]
     for name, app in sorted(get_commands().items()):
         if app in _OUR_APPS:
-            lines.append(f"  {name:<17}{load_command_class(app, name).help.partition('. ')[0].rstrip('.')}")
+            sentence = re.split(r"\.(?:\s|$)", load_command_class(app, name).help)[0]
+            lines.append(
+                textwrap.fill(sentence, 100, initial_indent=f"  {name:<18}", subsequent_indent=" " * 20)
+            )
     hints = (
         "`parallelqa COMMAND --help` shows options and an example. `parallelqa help` adds Django's commands."
     )

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import admin
 from django.db import models
 from django.db.models import QuerySet
-from django.forms import Textarea
+from django.forms import Textarea, TextInput
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html, format_html_join
 
@@ -18,7 +18,8 @@ from studies.models import Study
 
 class LessonAdmin(StudyScopedAdmin):
     formfield_overrides = {
-        models.TextField: {"widget": Textarea(attrs={"rows": 5, "class": "vLargeTextField"})}
+        models.TextField: {"widget": Textarea(attrs={"rows": 5, "class": "vLargeTextField"})},
+        models.CharField: {"widget": TextInput(attrs={"class": "vLargeTextField"})},
     }
     search_fields = ["question", "news", "wiki"]
     save_as = True

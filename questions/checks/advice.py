@@ -91,10 +91,11 @@ def sentence_match(draft: Draft) -> str | None:
     if len(holding) < 2:  # of the three measures
         return None
     shared = set(terms(holding[0]))
-    copied = [word for word in dict.fromkeys(terms(draft.question)) if word in shared]
+    copied = [word for word in dict.fromkeys(WORD.findall(draft.question)) if word.lower() in shared]
+    copied = [word for word in copied if word.islower()] or copied  # A name is hard to reword.
     return (
         "The sentence most like your question holds the answer, so matching words would find it. "
-        f"Say {', '.join(f'“{word}”' for word in copied[:4])} in your own words."
+        f"Find other words for {', '.join(f'“{word}”' for word in copied[:4])}."
     )
 
 

@@ -71,6 +71,7 @@ class ArticleAdmin(StudyScopedAdmin):
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         listing = super().get_changelist_instance(request)
+        listing.title = "Articles"
         if request.method == "GET":
             _record(request, listing.result_list)
         return listing

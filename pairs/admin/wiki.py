@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html, format_html_join
 
 from pairs.exposure import record_seen
@@ -28,6 +28,11 @@ class WikiPageAdmin(StudyScopedAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[WikiPage]:
         return WikiPage.objects.defer("text")
+
+    def changelist_view(
+        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
+    ) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Wikipedia pages"})
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[WikiPage], search_term: str

@@ -16,12 +16,14 @@ from studies.api.jobs import JobSerializer
 
 
 @extend_schema_field(OpenApiTypes.BINARY)
-class _File(serializers.FileField):
+class FileField(serializers.FileField):
     pass
 
 
 class _UploadSerializer(serializers.Serializer):
-    file = serializers.ListField(child=_File(), source="files", min_length=1, help_text="One or more files.")
+    file = serializers.ListField(
+        child=FileField(), source="files", min_length=1, help_text="One or more files."
+    )
     column = serializers.ListField(
         child=serializers.CharField(max_length=300), source="columns", default=list, help_text=HELP["columns"]
     )
@@ -43,7 +45,7 @@ class WikiUploadSerializer(_UploadSerializer):
     replace = serializers.BooleanField(default=False, help_text=HELP["replace"])
 
 
-class _UploadView(View):
+class UploadView(View):
     parser_classes = [MultiPartParser]
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -51,7 +53,7 @@ class _UploadView(View):
         super().initial(request, *args, **kwargs)
 
 
-class NewsUpload(_UploadView):
+class NewsUpload(UploadView):
     @extend_schema(
         summary="Import news articles from files",
         description="For owners. The job's result is the import report.",
@@ -63,7 +65,7 @@ class NewsUpload(_UploadView):
         return Response(JobSerializer(job).data, status=202)
 
 
-class WikiUpload(_UploadView):
+class WikiUpload(UploadView):
     @extend_schema(
         summary="Import Wikipedia pages from files",
         description="For administrators, as all studies share the pages. The job's result is the report.",

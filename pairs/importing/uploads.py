@@ -30,7 +30,8 @@ def refuse_oversized(request: HttpRequest) -> None:
     declared = request.META.get("CONTENT_LENGTH") or ""
     if str(declared).isdecimal() and (size := int(str(declared)[:18])) > limits.UPLOAD_BYTES:
         raise TooLarge(
-            f"The upload has {size / limits.MB:,.1f} MB, and the limit is {limits.megabytes(limits.UPLOAD_BYTES)}. "
+            f"The upload has {size / limits.MB:,.1f} MB, "
+            f"and the limit is {limits.megabytes(limits.UPLOAD_BYTES)}. "
             "Compress it, split it, or import it on the command line, which has no such limit."
         )
 

@@ -1,11 +1,20 @@
 """Storing pages and their names, whether they come from a file or from the live API."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from pairs.models import WIKIPEDIA_LICENCE, WikiName, WikiPage
 from pairs.readers.records import Unreadable
 from pairs.readers.report import Report
 from pairs.wikipedia.entries import Entry, Kind, acronyms, name_key, page_url
+
+# SQLite's driver caches a statement for each number of rows, and each keeps its last texts in memory.
+PAGES_PER_STATEMENT = 16
+_OVERWRITE = {
+    "update_conflicts": True,
+    "unique_fields": ["title"],
+    "update_fields": ["text", "url", "licence", "page_id", "revision_id"],
+}
 
 
 class WikiBatch:
@@ -32,13 +41,8 @@ class WikiBatch:
     def save(self) -> None:
         # In order, so that two imports cannot deadlock.
         pages = [self.pages[title] for title in sorted(self.pages)]
-        if self.replace:
-            fields = ["text", "url", "licence", "page_id", "revision_id"]
-            WikiPage.objects.bulk_create(
-                pages, update_conflicts=True, update_fields=fields, unique_fields=["title"]
-            )
-        else:
-            WikiPage.objects.bulk_create(pages, ignore_conflicts=True)
+        on_conflict: dict[str, Any] = _OVERWRITE if self.replace else {"ignore_conflicts": True}
+        WikiPage.objects.bulk_create(pages, batch_size=PAGES_PER_STATEMENT, **on_conflict)
         names = (WikiName(key=key, title=title, kind=kind) for key, title, kind in sorted(self.names) if key)
         WikiName.objects.bulk_create(names, ignore_conflicts=True)
 

@@ -6,7 +6,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pairs.api.imports import _File, _UploadView
+from pairs.api.imports import FileField, UploadView
 from releases import analysing
 from releases.analysis import DEFAULT_READER
 from releases.api.exports import FileView
@@ -25,13 +25,13 @@ class AnalysisSerializer(serializers.ModelSerializer):
 
 
 class AnalysisSourceSerializer(serializers.Serializer):
-    file = _File(required=False, help_text="Any SQuAD file. Without one, the study's questions are analysed.")
+    file = FileField(required=False, help_text="Any SQuAD file. Without one, the study's questions are analysed.")
     release = serializers.CharField(max_length=60, required=False)
     split = serializers.ChoiceField(SPLITS, required=False)
 
 
 class PredictionsSerializer(serializers.Serializer):
-    file = _File(help_text='{"QUESTION ID": "answer text", ...}')
+    file = FileField(help_text='{"QUESTION ID": "answer text", ...}')
     name = serializers.CharField(max_length=200, required=False, help_text="By default, the file's name.")
 
 
@@ -39,7 +39,7 @@ class ReaderSerializer(serializers.Serializer):
     model = serializers.CharField(max_length=200, default=DEFAULT_READER)
 
 
-class Analyses(_UploadView):
+class Analyses(UploadView):
     parser_classes = [MultiPartParser, JSONParser]
 
     @extend_schema(
@@ -76,7 +76,7 @@ class AnalysisResults(FileView):
         return analysing.results_response(analysing.get_analysis(get_study(self.user, study), pk), format)
 
 
-class AddPredictions(_UploadView):
+class AddPredictions(UploadView):
     @extend_schema(
         summary="Score a system's predictions", request=PredictionsSerializer, responses={202: JobSerializer}
     )

@@ -8,7 +8,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pairs.api.imports import _File, _UploadView
+from pairs.api.imports import FileField, UploadView
 from releases.exporting import CHOICES, Export
 from releases.formats import FORMATS
 from releases.importing import upload_pairs
@@ -60,10 +60,10 @@ class ExportFile(FileView):
 
 
 class PairsUploadSerializer(serializers.Serializer):
-    file = _File(help_text="A pairs file, which may be compressed.")
+    file = FileField(help_text="A pairs file, which may be compressed.")
 
 
-class PairsUpload(_UploadView):
+class PairsUpload(UploadView):
     @extend_schema(
         summary="Import ready-made pairs",
         description="For owners. The job's result is the import report.",

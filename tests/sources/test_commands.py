@@ -1,5 +1,7 @@
 import json
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from django.core.management import CommandError
 from django.db import connection
@@ -209,6 +211,16 @@ def test_pages_are_imported_once_unless_replaced(tmp_path):
     assert again["notes"] == {"Redirects already known": 6, "Disambiguation pages already known": 2}
     run("import_wiki", write(tmp_path, "b.jsonl", jsonl({"title": "Tarn", "text": "A city."})), "--replace")
     assert WikiPage.objects.get(title="Tarn").text == "A city."
+
+
+def test_hugging_faces_parquet_gives_pages_with_headings(tmp_path):
+    text = f"Tarn is a town.\n\nThe bridge \n{STORY}\n\nReferences\n\nTowns in Peru"
+    row = {"id": "12", "url": "https://simple.wikipedia.org/wiki/Tarn", "title": "Tarn", "text": text}
+    pq.write_table(pa.Table.from_pylist([row]), tmp_path / "train-00000-of-00041.parquet")
+    run("import_wiki", tmp_path)
+    page = WikiPage.objects.get()
+    assert (page.page_id, page.url) == (12, row["url"])
+    assert page.text == f"Tarn is a town.\n== The bridge ==\n{STORY}"
 
 
 def test_all_real_news_imports_cleanly(shared):

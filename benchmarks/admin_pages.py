@@ -7,6 +7,7 @@ python -m benchmarks.admin_pages [--questions 100000] [--postgres URL]
 import argparse
 import sys
 import time
+from contextlib import suppress
 from statistics import median
 from typing import Any
 
@@ -15,7 +16,7 @@ from benchmarks.scratch import scratch_install
 
 def addresses(study: Any) -> dict[str, str]:
     from django.contrib import admin
-    from django.urls import reverse
+    from django.urls import NoReverseMatch, reverse
 
     def page(name: str, *more: Any) -> str:
         return reverse(f"admin:study-{name}", args=[study.slug, *more])
@@ -34,7 +35,8 @@ def addresses(study: Any) -> dict[str, str]:
     }
     for model in admin.site._registry:
         name = f"{model._meta.app_label}_{model._meta.model_name}"
-        pages[f"list of {model._meta.verbose_name_plural}"] = reverse(f"admin:{name}_changelist")
+        with suppress(NoReverseMatch):  # Some models are registered only for their own pages.
+            pages[f"list of {model._meta.verbose_name_plural}"] = reverse(f"admin:{name}_changelist")
     return pages
 
 

@@ -5,7 +5,7 @@ from studies.models import User
 
 
 class Viewing(models.Model):
-    """The question that a reviewer has open, so that the queue can send others elsewhere. It locks nothing."""
+    """The question that a reviewer has open, so that the queue sends others elsewhere. It locks nothing."""
 
     user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
     question = models.ForeignKey(Question, models.CASCADE, related_name="+")

@@ -75,7 +75,8 @@ def test_the_slower_of_two_reviewers_is_told_and_loses_nothing(open_page, writer
 def click_word(page, word, nth=0):
     x, y = page.evaluate(
         """([word, nth]) => {
-          const nodes = document.createTreeWalker(document.querySelector(".passage.news .text"), NodeFilter.SHOW_TEXT);
+          const passage = document.querySelector(".passage.news .text");
+          const nodes = document.createTreeWalker(passage, NodeFilter.SHOW_TEXT);
           for (let node; (node = nodes.nextNode()); )
             for (const { index } of node.data.matchAll(word))
               if (nth-- === 0) {

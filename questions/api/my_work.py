@@ -1,4 +1,4 @@
-"""What the desk needs beyond a task: a pair's questions, revising, a visit's progress, advice in a preview."""
+"""What the desk needs beyond a task: a pair's questions, revising, a visit's progress, a preview's advice."""
 
 from dataclasses import asdict
 from typing import Any

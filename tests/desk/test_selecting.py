@@ -105,6 +105,8 @@ def test_a_drag_may_start_in_the_margin_or_run_backwards(desk):
     (left, y), end = ends(page, "news", "Ada")
     drag_between(page, (left - 15, y), end)
     assert saved(page) == ("news", 0, 3)
+    drag_between(page, (left - 35, y), ends(page, "news", "met")[1])
+    assert marked(page) == "Ada met"
     drag_between(page, *reversed(ends(page, "news", "Rome")))
     assert saved(page) == ("news", 14, 18)
 
@@ -149,7 +151,7 @@ def test_the_answer_can_be_adjusted_and_undone(desk):
 
 
 def test_touch_alone_on_a_phone(desk):
-    page = desk(ROME, width=390, height=760, has_touch=True, is_mobile=True)
+    page = desk(ROME, cast.WIKI + "\nMore text." * 40, width=390, height=760, has_touch=True, is_mobile=True)
     news, wiki = (page.locator(f".pane.{side}").bounding_box() for side in ("news", "wiki"))
     assert news["y"] + news["height"] <= wiki["y"]
     assert page.evaluate("document.documentElement.scrollWidth") == 390
@@ -157,8 +159,10 @@ def test_touch_alone_on_a_phone(desk):
     tap_on(page, "news", "Rome")
     page.get_by_role("button", name="Evidence", exact=True).tap()
     tap_on(page, "wiki", "Lantern")
+    scrolled = page.evaluate("scrollY")
     page.tap("#question")
     page.keyboard.type("Whom did she meet?")
+    assert page.evaluate("scrollY") == scrolled
     page.tap("#submit")
     says(page, "Saved.")
     for control in ("#question", "#finish", "#submit"):

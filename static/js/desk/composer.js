@@ -81,8 +81,8 @@ export function changed() {
 
 function evidenceHint({ answer, evidence }) {
   if (answer ? !lacksEvidence() : evidence.length) return null;
-  const which = answer ? `the ${SIDES[otherSide(answer)]} sentence that the question needs` : "each sentence needed";
-  return hint(`Click ${which}.`, `Choose Evidence and tap ${which}.`);
+  const which = answer ? `the ${SIDES[otherSide(answer)]} sentence that is needed` : "a sentence";
+  return hint(`Click ${which}.`, `Choose Evidence, then tap ${which}.`);
 }
 
 function draw() {

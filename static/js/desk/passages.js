@@ -28,6 +28,7 @@ export class Passages {
     element.classList.toggle("single", passages.length === 1);
     fill(element, handlers.onSentence && this.#tools, this.panes.map((pane) => pane.element), this.#spoken);
     this.tool = "answer";
+    document.onpointerdown = (event) => this.#press(event); // A drag may begin outside its pane.
   }
 
   pane = (span) => this.panes.find((pane) => pane.text.side === span.side);
@@ -58,7 +59,6 @@ export class Passages {
     });
     if (!this.handlers.onSelect) return pane;
     pane.body.classList.toggle("by-sentence", Boolean(this.handlers.onSentence));
-    pane.element.addEventListener("pointerdown", (event) => this.#press(pane, event));
     pane.body.addEventListener("mousedown", (event) => (event.shiftKey || event.detail > 1) && event.preventDefault());
     pane.body.addEventListener("click", (event) => this.#click(pane, event));
     return pane;
@@ -77,32 +77,29 @@ export class Passages {
     return Boolean(sentence);
   }
 
-  #press(pane, down) {
+  #press(down) {
     this.#touched = down.pointerType === "touch";
     this.#dragged = false;
-    pane.body.classList.remove("keyed");
-    if (this.#touched || down.button || down.target.closest("header")) return;
-    const release = (up) => {
+    for (const pane of this.panes) pane.body.classList.remove("keyed");
+    document.onmouseup = (up) => {
+      if (this.#touched || down.button || !this.handlers.onSelect) return;
       if (Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < DRAG_PIXELS) return;
       this.#dragged = !getSelection().isCollapsed;
-      if (this.#dragged) this.#takeDrag(pane, up.altKey);
+      if (this.#dragged) this.#takeDrag(getSelection().getRangeAt(0), up.altKey);
     };
-    document.addEventListener("mouseup", release, { once: true });
   }
 
-  #takeDrag(pane, exactly) {
-    const range = getSelection().getRangeAt(0);
-    const within = (each) =>
-      each.text.span(
-        each.offsetOf(range.startContainer, range.startOffset),
-        each.offsetOf(range.endContainer, range.endOffset),
-      );
-    const crosses = this.panes.some((other) => other !== pane && other.text.trim(within(other)));
-    const span = exactly ? pane.text.trim(within(pane)) : pane.text.snap(within(pane));
+  #takeDrag({ startContainer, startOffset, endContainer, endOffset }, exactly) {
+    const [span, second] = this.panes
+      .map((pane) => pane.text.span(pane.offsetOf(startContainer, startOffset), pane.offsetOf(endContainer, endOffset)))
+      .filter(({ start, end }) => start < end);
+    if (!span) return;
+    const { text } = this.pane(span);
+    const words = exactly ? text.trim(span) : text.snap(span);
     getSelection().removeAllRanges();
-    if (crosses) this.handlers.onRefuse?.("A selection must stay within one passage.");
-    else if (!span) this.handlers.onRefuse?.("That selection holds no words. Select some words.");
-    else this.#select(span);
+    if (second) this.handlers.onRefuse?.("A selection must stay within one passage.");
+    else if (!words) this.handlers.onRefuse?.("That selection holds no words. Select some words.");
+    else this.#select(words);
   }
 
   #click(pane, event) {

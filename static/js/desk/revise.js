@@ -1,13 +1,16 @@
 import { request } from "./api.js";
 import { openPair } from "./composer.js";
-import { keep, kept } from "./drafts.js";
+import { keep, kept, newKey } from "./drafts.js";
 import { config } from "./frame.js";
 
 const { id, revision, task, wording } = config.question;
 const name = `${id}.${revision}`;
+const keys = {};
 
-async function submit(question) {
-  await request(`/api/questions/${id}/revision/`, question);
+async function submit({ key, warnings, ...changed }) {
+  // A key for each wording: after a lost reply, further edits must not pass for a repeat.
+  key = keys[JSON.stringify(changed)] ??= newKey();
+  await request(`/api/questions/${id}/revision/`, { ...changed, key, warnings });
   keep(`revise:${name}`, null);
   location.assign(`/studies/${config.study}/`);
 }

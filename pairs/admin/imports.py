@@ -36,7 +36,7 @@ class _FilesField(forms.FileField):
 
 
 class _UploadForm(forms.Form):
-    files = _FilesField()
+    files = _FilesField()  # type: ignore[assignment]  # Django moves declared fields off the class.
     columns = forms.CharField(
         required=False, max_length=1000, help_text=f"{HELP['columns']} Put commas between several."
     )
@@ -44,7 +44,8 @@ class _UploadForm(forms.Form):
 
     def __init__(self, request: HttpRequest) -> None:
         is_sent = request.POST.get("kind") == self.prefix
-        super().__init__(*((request.POST, request.FILES) if is_sent else ()), label_suffix="")
+        data, files = (request.POST, request.FILES) if is_sent else (None, None)
+        super().__init__(data, files, label_suffix="")
         # The browser checks too, since it cannot show a refusal that comes while it is still sending.
         most = {
             "data-most-bytes": limits.UPLOAD_BYTES,

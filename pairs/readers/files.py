@@ -34,7 +34,7 @@ _BYSTANDER = re.compile(
     r"|_files/.*\.(html?|css|js|download|png|jpe?g|gif|svg|webp)$",
     re.IGNORECASE,
 )
-_DAMAGE = (
+_DAMAGE: tuple[Any, ...] = (
     OSError,
     EOFError,
     tarfile.TarError,
@@ -162,7 +162,7 @@ def _read(
         if depth == limits.ARCHIVE_DEPTH:
             raise Unreadable(f"It is packed more than {limits.ARCHIVE_DEPTH} levels deep. Unpack it first.")
         for name, inner_name, stream in members:
-            buffered = io.BufferedReader(_Metered(stream, allowance, depth))
+            buffered: Any = io.BufferedReader(_Metered(stream, allowance, depth))
             member = replace(source, name=name, inner_name=inner_name, stream=buffered)
             yield from _read(member, reader, allowance, depth + 1)
     except TooLarge:

@@ -151,8 +151,8 @@ class Client:
     def _request(self, parameters: dict[str, Any]) -> dict[str, Any]:
         try:
             response = self.session.get(self.endpoint, params=parameters, timeout=TIMEOUT)
-        except requests.RequestException as error:
-            raise _TryLater(type(error).__name__) from error
+        except requests.RequestException as failure:
+            raise _TryLater(type(failure).__name__) from failure
         after = _retry_after(response)
         if response.status_code == 429 or response.status_code >= 500:
             raise _TryLater(f"HTTP {response.status_code}", after)

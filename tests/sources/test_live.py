@@ -10,13 +10,14 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from django.utils import timezone
 
-from pairs.models import WikiLookup, WikiPage, WikiTurn
+from pairs.models import Article, Pair, WikiLookup, WikiPage, WikiTurn
 from pairs.wikipedia.client import ATTEMPTS, Client, Turn, WikipediaUnavailable
 from pairs.wikipedia.store import fetch_missing, titles_for
 from pairs.wikipedia.turns import take_turn
 from studies.errors import Unavailable
+from tests import needs
 from tests.cast import at_once
-from tests.sources.helpers import local_server
+from tests.sources.helpers import local_server, run
 
 ARTICLES = {
     "Ada Quill": "Ada Quill is an engineer.\n\n=== Life ===\nShe was born in Cork.\n== Notes ==\nA book.",
@@ -109,6 +110,15 @@ def test_pages_are_fetched_once_and_found_like_imported_ones(db, wikipedia):
     assert " (lab@example.org) python-requests/" in agent
     wikipedia.requests.clear()
     assert (fetch_missing(names), wikipedia.requests) == (0, [])
+
+
+def test_news_alone_is_enough_to_build_pairs(db, wikipedia, monkeypatch):
+    samples = needs.ROOT / "questions" / "samples"
+    for page in map(json.loads, (samples / "wiki.jsonl").read_bytes().splitlines()):
+        monkeypatch.setitem(ARTICLES, page["title"], page["text"])
+    run("import_news", "pilot", samples / "news.jsonl")
+    run("build_pairs", "pilot")
+    assert Pair.objects.count() > Article.objects.count() / 2
 
 
 def test_names_are_resolved_fifty_at_a_time_and_asked_again_after_a_month(db, wikipedia):

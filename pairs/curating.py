@@ -82,7 +82,7 @@ def swap_passage(pair: Pair, digest: str, user: User) -> Pair:
     pair.wiki = passage
     others = sorted(
         (each for each in options if each is not option),
-        key=lambda each: (-each["centrality"], -each["score"]),
+        key=lambda each: (each["weak"], -each["centrality"], -each["score"]),
     )
     set_choice(pair, option, others, (pair.news.text, passage.text))
     pair.explanation["swapped"] = True

@@ -125,6 +125,7 @@ def _describe(pair: Pair, user_id: int) -> dict[str, Any]:
     return {
         "study": pair.study,
         "title": str(pair),
+        "tab": "admin:study-build",
         "pair": pair,
         "sides": [(passage, _pieces(passage.text, pair.mentions)) for passage in (pair.news, pair.wiki)],
         "chosen": pair.explanation.get("chosen"),

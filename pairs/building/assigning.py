@@ -69,7 +69,8 @@ def _choose(
     uses = count_uses(study.pk, digests if limit else ())
     chosen, refused = [], defaultdict(list)
     for proposal in proposals:
-        option = next((each for each in proposal.options if not limit or uses[each["digest"]] < limit), None)
+        free = (each for each in proposal.options if not limit or uses[each["digest"]] < limit)
+        option = next((each for each in free if not each["weak"]), None)
         if proposal.article.near_duplicate_of_id:
             refused[NEAR_DUPLICATE].append(proposal.article_id)
         elif news[proposal.article_id].digest in taken:

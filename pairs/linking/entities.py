@@ -11,7 +11,7 @@ from pairs.linking.names import initials, is_acronym
 from pairs.wikipedia.entries import without_sense
 
 NAMES_PER_ARTICLE = 16
-SENSES_PER_NAME = 12
+SENSES_PER_NAME = 10
 OPENING_CHARACTERS = 3000
 # How much better than the page that bears the very name a rival must fit the article.
 _RIVAL_MARGIN = 1.5
@@ -81,7 +81,7 @@ def link(
     readings: Sequence[Reading], wikipedia: Wikipedia, vocabulary: terms.Vocabulary
 ) -> list[list[Entity]]:
     """The pages that each article names, in no order."""
-    shortlists = [_shortlist(names) for names in look_up(readings, wikipedia)]
+    shortlists = list(map(_shortlist, look_up(readings, wikipedia), readings))
     wanted = {title for names in shortlists for name in names for title in name.senses}
     openings = sorted(wikipedia.openings(wanted, OPENING_CHARACTERS))
     rows = {page.title: row for row, page in enumerate(openings, start=len(readings))}
@@ -103,12 +103,22 @@ def link(
     ]
 
 
-def _shortlist(names: list[Name]) -> list[Name]:
-    usable = [name for name in names if name.senses and name.alone]
-    usable.sort(key=Name.prominence, reverse=True)
-    for name in usable:
-        del name.senses[SENSES_PER_NAME:]
+def _shortlist(names: list[Name], reading: Reading) -> list[Name]:
+    """The names worth reading pages for. In all of Wikipedia, one name can have hundreds of senses."""
+    usable = sorted((name for name in names if name.senses and name.alone), key=Name.prominence, reverse=True)
+    for place, name in enumerate(usable[:NAMES_PER_ARTICLE]):
+        most = SENSES_PER_NAME if place < NAMES_PER_ARTICLE // 2 else 3
+        if len(name.senses) > most:
+            # An article on "Mercury" that says "planet" keeps "Mercury (planet)".
+            text = reading.text.lower()
+            rivals = sorted(name.senses[1:], key=lambda title: -_share_of_words_in(title, text))
+            name.senses[1:] = rivals[: most - 1]
     return usable[:NAMES_PER_ARTICLE]
+
+
+def _share_of_words_in(title: str, text: str) -> float:
+    words = title.lower().split()
+    return sum(word.strip("(),") in text for word in words) / len(words)
 
 
 def _can_mean(name: Name, title: str, kind: str, opening: Opening) -> bool:

@@ -29,6 +29,8 @@ _LEAST_SCORE, _LEAST_SCORE_IF_NAMED_ONCE = 0.25, 0.3
 # A place can be named in a story on anything. Any other page must share more than a name with the article.
 _LEAST_SUPPORT = {"place": 0.0, "country": 0.0, "concept": 0.04}
 _USUAL_SUPPORT = 0.015
+# Enough to decide between entities that are about equally central.
+_RIVALS_BONUS = 0.03
 _SENTENCE_END = re.compile(r"(?<=[a-z]{2})[.!?]\s")
 _WORD = re.compile(r"\w+")
 # Beyond this many characters a page says no more about how well known its subject is.
@@ -85,7 +87,17 @@ def rank(entities: list[Entity], reading: Reading, weights: Mapping[str, float] 
     for entity in entities:
         if entity.kind == "country":
             entity.score *= nothing_specific
+        entity.rivals = _rivals(entity, entities)
+        if entity.rivals:
+            entity.score += _RIVALS_BONUS * (1 - entity.score)
     return sorted(entities, key=lambda entity: (-entity.score, entity.title))
+
+
+def _rivals(entity: Entity, entities: list[Entity]) -> list[str]:
+    """Others of its kind in the article. With them, the kind alone does not give an answer away."""
+    if entity.kind not in ("person", "place"):
+        return []
+    return [other.title for other in entities if other.kind == entity.kind and other is not entity][:3]
 
 
 def is_a_bridge(entity: Entity) -> bool:

@@ -2,18 +2,19 @@
 
 import string
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import count
+from collections.abc import Iterator
+from itertools import count, islice
 
 import numpy as np
 import Stemmer
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from pairs.linking.english import STOP_WORDS
 
-# Rows compared in one step, which bounds the memory.
+# Rows compared and texts counted in one step. These bound the memory.
 AT_ONCE = 5000
+_TEXTS_AT_ONCE = 2000
 _MARKS = string.punctuation.encode()
 _SPACE_FOR_MARKS = bytes.maketrans(_MARKS, b" " * len(_MARKS))
 _WIDE_MARKS = "’‘“”–—\xa0"
@@ -36,10 +37,21 @@ class Vocabulary:
         self._stem_of_word = np.empty(0, dtype=np.int32)
         self._stem_ids: dict[str, int] = {}
         self._stemmer = Stemmer.Stemmer("english", 0)
-        self.spellings: list[str] = []
 
-    def count(self, texts: Iterable[str]) -> csr_matrix:
-        """A row for each text."""
+    def count(self, texts: list[str]) -> csr_matrix:
+        """A row for each text, and a column for each stem seen so far."""
+        blocks = [self._count(texts[at : at + _TEXTS_AT_ONCE]) for at in range(0, len(texts), _TEXTS_AT_ONCE)]
+        for block in blocks:
+            block.resize(block.shape[0], blocks[-1].shape[1])
+        return vstack(blocks, format="csr")
+
+    def spellings(self, text: str) -> dict[int, bytes]:
+        """A word of a counted text for each of its stems."""
+        words = _words(text)
+        stems = self._stem_of_word[np.fromiter(map(self._word_ids.__getitem__, words), np.int32, len(words))]
+        return dict(zip(stems.tolist(), words, strict=True))
+
+    def _count(self, texts: list[str]) -> csr_matrix:
         ids: list[int] = []
         ends = [0]
         for text in texts:
@@ -49,7 +61,7 @@ class Vocabulary:
         stems = self._stem_of_word[np.fromiter(ids, np.int32, len(ids))]
         kept = stems >= 0
         row_ends = np.concatenate([[0], np.cumsum(kept, dtype=np.int32)])[ends]
-        shape = (len(ends) - 1, max(len(self.spellings), 1))
+        shape = (len(texts), max(len(self._stem_ids), 1))
         counts = csr_matrix((np.ones(row_ends[-1], dtype=np.float32), stems[kept], row_ends), shape=shape)
         # Transposing sorts in linear time, which leaves repeats side by side.
         by_stem = counts.tocsc()
@@ -57,15 +69,11 @@ class Vocabulary:
         return by_stem.tocsr()
 
     def _stem_new_words(self) -> None:
-        words = [word.decode() for word in list(self._word_ids)[len(self._stem_of_word) :]]
-        ids = []
-        for word, stem in zip(words, self._stemmer.stemWords(words), strict=True):
-            if len(word) < 2 or word in _IGNORED:
-                ids.append(-1)
-                continue
-            ids.append(self._stem_ids.setdefault(stem, len(self.spellings)))
-            if ids[-1] == len(self.spellings):
-                self.spellings.append(word)
+        words = [word.decode() for word in islice(self._word_ids, len(self._stem_of_word), None)]
+        ids = [
+            -1 if len(word) < 2 or word in _IGNORED else self._stem_ids.setdefault(stem, len(self._stem_ids))
+            for word, stem in zip(words, self._stemmer.stemWords(words), strict=True)
+        ]
         self._stem_of_word = np.concatenate([self._stem_of_word, np.array(ids, dtype=np.int32)])
 
 

@@ -1,5 +1,6 @@
 """How near articles are to passages, by tf-idf and by topic."""
 
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ class Space:
     ) -> None:
         self._vocabulary = vocabulary
         counts = self._vocabulary.count([*articles, *passages])
-        self._first_passage = len(articles)
+        self._articles = articles
         self._topics = topic_vectors(counts, seed, thorough)
         self._vectors = tfidf(counts)
 
@@ -48,14 +49,14 @@ class Space:
         rows = np.repeat(np.arange(len(articles)), np.diff(shared.indptr))
         # Each product is below 1, so this sorts by row and then by weight.
         terms = shared.indices[np.argsort(rows - shared.data.astype(float) / 2, kind="stable")].tolist()
-        ends, spellings = shared.indptr.tolist(), self._vocabulary.spellings
+        spellings = lru_cache(1)(lambda article: self._vocabulary.spellings(self._articles[article]))
         return [
-            [spellings[term] for term in terms[start : min(end, start + _TERMS_SHOWN)]]
-            for start, end in pairwise(ends)
+            [spellings(article)[term].decode() for term in terms[start:end][:_TERMS_SHOWN]]
+            for article, (start, end) in zip(articles, pairwise(shared.indptr.tolist()), strict=True)
         ]
 
     def _rows(self, passages: list[int]) -> np.ndarray:
-        return np.array(passages, dtype=int) + self._first_passage
+        return np.array(passages, dtype=int) + len(self._articles)
 
     def _shared(self, left: list[int], right: np.ndarray) -> csr_matrix:
         return self._vectors[left].multiply(self._vectors[right])

@@ -32,6 +32,7 @@ class Neighbour:
     topic: float
     new_terms: int
     score: float = 0
+    weak: bool = False
 
     @property
     def defines(self) -> bool:
@@ -56,8 +57,10 @@ class Search:
     def add(self, article: int, entity: Entity, lead_only: bool = False) -> None:
         self._wanted.append((article, entity, lead_only))
 
-    def run(self, wikipedia: Wikipedia, score: Callable[[Neighbour], float | None]) -> list[list[Option]]:
-        """Each article's best options. `score` gives None for a passage that must not be used."""
+    def run(
+        self, wikipedia: Wikipedia, judge: Callable[[Neighbour], tuple[float, bool]]
+    ) -> list[list[Option]]:
+        """Each article's best options. `judge` gives a passage's score, and whether it is weak."""
         options: list[list[Option]] = [[] for _ in self._news]
         pages = self._cut_pages(wikipedia)
         trials = [
@@ -71,13 +74,13 @@ class Search:
         articles = ["\n".join(each) for each in self._news]
         space = Space(articles, texts, self._vocabulary, self._tuning.seed, self._thorough)
         measures = space.compare([trial[0] for trial in trials], [trial[2].number for trial in trials])
-        usable = defaultdict(list)
+        scored = defaultdict(list)
         for (article, entity, passage), measure in zip(trials, measures, strict=True):
             near = Neighbour(entity, passage, *measure)
-            if (value := score(near)) is not None:
-                near.score = round(value, 4)
-                usable[article].append(near)
-        kept = [(article, near) for article, found in usable.items() for near in self._best(found)]
+            score, near.weak = judge(near)
+            near.score = round(score, 4)
+            scored[article].append(near)
+        kept = [(article, near) for article, found in scored.items() for near in self._best(found)]
         terms = space.shared_terms([each[0] for each in kept], [each[1].passage.number for each in kept])
         for (article, near), shared in zip(kept, terms, strict=True):
             options[article].append(_option(near, shared))
@@ -102,8 +105,9 @@ class Search:
 
     def _best(self, found: list[Neighbour]) -> list[Neighbour]:
         """The most central entity's nearest passages, then the best of each entity not among them."""
-        found.sort(key=lambda near: (-near.entity.score, -near.score))
-        size = 1 + self._tuning.neighbours + _SPARES
+        found.sort(key=lambda near: (near.weak, -near.entity.score, -near.score))
+        size = 1 + self._tuning.neighbours
+        size += sum(not near.weak for near in found[size : size + _SPARES])
         best = found[:size]
         titles = {near.entity.title for near in best}
         for near in found[size:]:
@@ -125,6 +129,7 @@ def _option(near: Neighbour, terms: list[str]) -> Option:
         mentions=entity.forms,
         count=len(entity.name.places),
         rivals=entity.rivals,
+        weak=near.weak,
         defines=near.defines,
         new_terms=near.new_terms,
         terms=terms,

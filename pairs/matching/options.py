@@ -34,6 +34,8 @@ class Option(TypedDict):
     count: int
     rivals: list[str]
     defines: bool
+    # A build never chooses a weak option, but an owner may.
+    weak: bool
     new_terms: int
     terms: list[str]
     centrality: float

@@ -21,22 +21,16 @@ _LEAST_SUPPORT = 0.07
 _MOST_TFIDF = 0.85
 _DEFINES_BONUS = 0.12
 _NEW_FACTS_BONUS, _ENOUGH_NEW_TERMS = 0.05, 60
-_RIVALS_BONUS = 0.02
 
 Tick = Callable[[float], None]
 
 
-def _score(near: Neighbour, topic_weight: float) -> float | None:
-    """How good the passage is among its page's, or None for one that would make a bad pair."""
-    if near.tfidf > _MOST_TFIDF or not (
-        near.defines or (near.support >= _LEAST_SUPPORT and near.names_entity())
-    ):
-        return None
-    return (
-        near.similarity(topic_weight)
-        + (_NEW_FACTS_BONUS + _DEFINES_BONUS * near.defines) * min(near.new_terms / _ENOUGH_NEW_TERMS, 1)
-        + _RIVALS_BONUS * bool(near.entity.rivals)
-    )
+def _judge(near: Neighbour, topic_weight: float) -> tuple[float, bool]:
+    """How good the passage is among its page's, and whether it would make a bad pair."""
+    substance = min(near.new_terms / _ENOUGH_NEW_TERMS, 1)
+    bonus = (_NEW_FACTS_BONUS + _DEFINES_BONUS * near.defines) * substance
+    related = near.defines or (near.support >= _LEAST_SUPPORT and near.names_entity())
+    return near.similarity(topic_weight) + bonus, not related or near.tfidf > _MOST_TFIDF
 
 
 def propose_default(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, tick: Tick) -> list[Outcome]:
@@ -49,21 +43,13 @@ def propose_default(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, 
     search = Search(news, tuning, vocabulary)
     for number, entities in enumerate(ranked):
         for place, entity in enumerate(list(filter(is_a_bridge, entities))[: tuning.entities]):
-            entity.rivals = _rivals(entity, entities)
             # The other entities are runners-up, so their leads will do.
             search.add(number, entity, lead_only=place > 0)
-    found = search.run(wikipedia, lambda near: _score(near, tuning.topic_weight))
+    found = search.run(wikipedia, lambda near: _judge(near, tuning.topic_weight))
     return [
-        Outcome(options, "" if options else _reason(entities))
+        Outcome(options) if options and not options[0]["weak"] else Outcome(reason=_reason(entities))
         for options, entities in zip(found, ranked, strict=True)
     ]
-
-
-def _rivals(entity: Entity, entities: list[Entity]) -> list[str]:
-    """Others of its kind in the article. With them, the kind alone does not give an answer away."""
-    if entity.kind in ("other", "concept"):
-        return []
-    return [other.title for other in entities if other.kind == entity.kind and other is not entity][:3]
 
 
 def _reason(entities: list[Entity]) -> str:
@@ -82,7 +68,7 @@ def propose_paper(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, ti
     for number, entities in enumerate(frequent):
         for entity in entities:
             search.add(number, entity)
-    found = search.run(wikipedia, lambda near: near.similarity(0.5))
+    found = search.run(wikipedia, lambda near: (near.similarity(0.5), False))
     return [
         Outcome(options, "" if options else NO_PASSAGE if entities else NO_PAGE)
         for options, entities in zip(found, frequent, strict=True)

@@ -235,3 +235,14 @@ def test_rest_starts_one_build_at_a_time_for_owners(stocked, owner, reviewer):
     assert cast.api(owner).post(url, {}, format="json").status_code == 409
     run_queued()
     assert cast.api(owner).get(f"/api/jobs/{reply.data['id']}/").data["result"]["pairs"] == 3
+
+
+def test_a_weak_passage_is_a_runner_up_but_is_never_chosen(study, tmp_path):
+    hobby = "She keeps bees, grows pears and walks the hills with two old dogs. " * 5
+    lead = corpus.PAGES["Ada Quill"].partition("\n")[0]
+    corpus.add_pages(tmp_path, {"Ada Quill": f"{lead}\n== Hobbies ==\n{hobby}"})
+    corpus.add_news(tmp_path, study, corpus.bridge_story(1), corpus.bridge_story(2))
+    tune(study, passage_reuse=1)
+    build(study)
+    (runner_up,) = study.pairs.get().explanation["runners_up"]
+    assert (runner_up["section"], runner_up["weak"]) == ("Hobbies", True)

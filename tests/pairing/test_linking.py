@@ -7,7 +7,7 @@ from pairs.linking.kinds import kind_of
 from pairs.linking.mentions import Reading
 from pairs.linking.ranking import rank
 from pairs.linking.terms import Vocabulary
-from tests.pairing.corpus import BRIDGE, CONCERT, PROBE, Shelf
+from tests.pairing.corpus import BRIDGE, CONCERT, PAGES, PROBE, Shelf
 
 
 def entities(headline, text, shelf=None):
@@ -109,3 +109,9 @@ def test_any_text_can_be_linked(text):
     for entity in entities(text[:20], text).values():
         assert 0 <= entity.score <= 1
         assert all(0 <= place < len(text) for place in entity.name.places)
+
+
+def test_the_right_sense_survives_among_very_many():
+    pages = {f"Mercury (album {number})": "Mercury is an album." for number in range(60)}
+    shelf = Shelf(pages | {"Mercury (planet)": PAGES["Mercury (planet)"]})
+    assert list(entities("", "A probe is in orbit around the planet Mercury.", shelf)) == ["Mercury (planet)"]

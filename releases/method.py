@@ -4,6 +4,8 @@ from django.db.models import Count, Q
 from questions.dashboard.human import Scores, agreement, human_scores
 
 from questions.intervals import Estimate
+from questions.pay.hourly import active_hourly, earners
+from questions.pay.ledger import balances
 from releases.selection import Selection
 from studies.models import Study
 
@@ -70,10 +72,18 @@ def _agreement(study: Study) -> list[str]:
 
 
 def _pay(study: Study) -> list[str]:
+    sentences = []
     rates = (study.question_pay, study.validation_pay, study.accepted_bonus)
-    if not any(rates):
-        return ["The study records no pay."]
-    question, validation, bonus = (f"{rate} {study.currency}" for rate in rates)
-    return [
-        f"The rates were {question} a question, {validation} a validation, and {bonus} more on acceptance."
-    ]
+    if any(rates):
+        question, validation, bonus = map(study.money, rates)
+        sentences.append(
+            f"At this release the rates were {question} a question, {validation} a validation, "
+            f"and {bonus} more for an accepted question."
+        )
+    paid = [person for person in earners(study, balances(study)) if person.hourly]
+    if hourly := active_hourly(study, paid):
+        sentences.append(
+            f"The median pay was {hourly} an hour of active time, Prolific's rewards included. "
+            f"People paid: {hourly.count:,}."
+        )
+    return sentences or ["The study records no pay."]

@@ -102,7 +102,7 @@ def test_the_card_states_method_pay_and_licences(study, owner, question):
     card = files_of(owner)["README.md"].decode()
     for fact in (
         "coaching was on for 1 of the 1",
-        "0.40 GBP a question",
+        "£0.40 a question",
         "CC BY 2.5",
         "CC BY 4.0",
         "not measured",

@@ -60,7 +60,7 @@ _FURNITURE_LINE = re.compile(
     r"Media (?:caption|playback)[^\n]*|"
     r"Image (?:copyright|caption|source)[^\n]*|(?:Image|Photo): [^\n]{0,100}|"
     r"(?:READ|READ MORE|Read more|Read|RELATED|Related|WATCH|Watch): [^\n]{0,140}|Hide Caption[^\n]*|"
-    r"[\[\]]+)[ .]*(?=\n|$)"
+    r"[\[\]]+(?: and \]+)?)[ .]*(?=\n|$)"
 )
 _TEASER = re.compile(
     r" {1,3}(?:Watch|See|Read|Learn|View|Listen|Hear|Look|Check|Find|Go|Take)\b[^\n».]{0,140}»(?: \.)?"

@@ -28,7 +28,7 @@ def draft_on(texts: dict[str, str], text: str, answer: Span | None) -> Draft:
 def advise_writer(task: Task, text: str, answer: Span | None, revising: int | None = None) -> list[Advice]:
     """`revising` is the id of the question that the text will replace, which it may well resemble."""
     pair = task.pair
-    recent = Question.objects.exclude(pk=revising).order_by("-pk")
+    recent = Question.objects.exclude(pk=revising or 0).order_by("-pk")
     siblings = Pair.objects.filter(wiki=pair.wiki_id).order_by("-pk").values_list("pk", flat=True)[:RECENT]
     on_pair = list(recent.filter(pair=pair).values_list("text", "expression")[:RECENT])
     on_passage = []

@@ -19,7 +19,7 @@ FIELDS = ("question", "answer", "answer_passage", "other_passage")
 
 def read_draft(row: Row) -> Draft | Problem:
     given = {name.strip().lower(): value for name, value in row.value.items()}
-    texts = {}
+    texts: dict[str, Any] = {}
     for name in FIELDS:
         value = given.get(name)
         # A year that has been through a spreadsheet comes back as a number.
@@ -27,7 +27,7 @@ def read_draft(row: Row) -> Draft | Problem:
         if not texts[name]:
             return Problem(row.place, f"It has no text under “{name}”. A line needs {', '.join(FIELDS)}.")
     bridge = given.get("bridge")
-    return Draft(*texts.values(), bridge_names=[clean(bridge)] if isinstance(bridge, str) else [])
+    return Draft(**texts, bridge_names=[clean(bridge)] if isinstance(bridge, str) else [])
 
 
 def read_drafts(source: Source) -> Iterator[Draft | Problem]:

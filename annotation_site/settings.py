@@ -157,7 +157,7 @@ SPECTACULAR_SETTINGS = {
 
 # Jobs
 WAKE_WORKERS = "annotation_site.celery.wake_workers"
-JOB_STALE_SECONDS = environment.whole_number("PARALLELQA_JOB_STALE_SECONDS", 60)
+JOB_STALE_SECONDS = environment.whole_number("PARALLELQA_JOB_STALE_SECONDS", 30)
 _redis = environment.url("REDIS_URL", "redis", "rediss")
 EMBEDDED_BROKER = _redis is None
 BROKER_FOLDER = HOME / "broker"

@@ -26,17 +26,17 @@ def _dead() -> NotFound:
     return NotFound("This link has been used, has expired or is incomplete. Ask for a new one.", "dead_link")
 
 
-def _issue(purpose: str, user: User | None, issuer: User | None = None, *, once: bool = True) -> str:
+def _issue(purpose: str, user: User | None, issuer: User | None = None) -> str:
     secret, now = secrets.token_hex(20), timezone.now()
     Link.objects.filter(expires_at__lte=now).delete()
     Link.objects.create(
-        purpose=purpose, digest=digest(secret), user=user, issuer=issuer, once=once, expires_at=now + LIFETIME
+        purpose=purpose, digest=digest(secret), user=user, issuer=issuer, expires_at=now + LIFETIME
     )
     return reverse(_URL_NAMES[purpose], args=[secret])
 
 
-def sign_in_path(user: User, *, once: bool = True) -> str:
-    return _issue(Link.Purpose.SIGN_IN, user, once=once)
+def sign_in_path(user: User) -> str:
+    return _issue(Link.Purpose.SIGN_IN, user)
 
 
 def reset_path(user: User) -> str:
@@ -91,5 +91,5 @@ def find_link(purpose: str, secret: str, viewer: User | None = None) -> Link:
 
 
 def spend_link(link: Link) -> None:
-    if link.once and not Link.objects.filter(pk=link.pk, used_at=None).update(used_at=timezone.now()):
+    if not Link.objects.filter(pk=link.pk, used_at=None).update(used_at=timezone.now()):
         raise _dead()

@@ -116,7 +116,7 @@ def erase(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
         member, user_of(request), remove_questions=form.cleaned_data["questions"] == "remove"
     )
     messages.success(request, f"The member is erased. Questions removed: {removed}.")
-    if removed and study.releases.exists():
-        messages.warning(request, "Withdraw and supersede any release that holds the removed questions.")
+    if removed and (study.releases.exists() or study.analyses.exists()):
+        messages.warning(request, "Releases and analyses may hold the removed questions. Withdraw or delete those.")
         return redirect("admin:study-export", study.slug)
     return redirect("admin:study-members", study.slug)

@@ -98,7 +98,6 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('purpose', models.CharField(choices=[('sign_in', 'Sign In'), ('reset', 'Reset'), ('first_owner', 'First Owner')], max_length=12)),
                 ('digest', models.CharField(max_length=64, unique=True)),
-                ('once', models.BooleanField(default=True)),
                 ('expires_at', models.DateTimeField()),
                 ('used_at', models.DateTimeField(null=True)),
                 ('issuer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),

@@ -33,7 +33,6 @@ class Link(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="links")
     issuer = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")  # null unless an owner
-    once = models.BooleanField(default=True)
     expires_at = models.DateTimeField()
     used_at = models.DateTimeField(null=True)
 

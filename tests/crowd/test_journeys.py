@@ -89,7 +89,7 @@ def test_an_owner_goes_from_an_empty_install_to_a_closed_study(open_page):
         click(page, "Add sources")
         form = page.locator(f"form:has([name=kind][value={kind}])")
         form.locator("[type=file]").set_input_files(path)
-        form.get_by_role("button").click()
+        form.locator("button").click()
         page.wait_for_url("**/job/**")
         run_queued()
         page.goto("/")

@@ -79,9 +79,7 @@ def main() -> None:
             for name, case in cases.items():
                 times[name][size] = [case() for _ in range(3 if "count" in name else ROUNDS)]
     small, large = options.sizes
-    print(
-        f"{connection.vendor}: median ms with {small:,} and {large:,} questions; ratio; first call of the latter"
-    )
+    print(f"{connection.vendor}: median ms with {small:,} and {large:,} questions; ratio; first call")
     for name, by_size in times.items():
         few, many = (statistics.median(by_size[size]) for size in options.sizes)
         print(f"{name:38} {few:8.2f} {many:8.2f} {many / few:7.2f} {by_size[large][0]:8.1f}")

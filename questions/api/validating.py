@@ -16,7 +16,6 @@ from questions.api.fields import SpanField
 from questions.models import Reason, Task, Validation, Verdict
 from questions.validating import rules, stages
 from questions.validating.stages import Stage
-from questions.validating.tasks import next_validation_task, skip_validation  # noqa: F401
 from studies.api.base import View
 
 

@@ -11,6 +11,9 @@ from django.db.models.lookups import Exact, IsNull
 
 from pairs.models import Exposure, Pair, Passage, Side
 from questions.models import Question, Task, Validation, Why
+from studies.prepared import Param, Prepared
+
+_SEEN = Prepared(lambda: Exposure.objects.filter(user_id=Param("user"), document=Param("document")))
 
 
 def absent(rows: QuerySet[Any]) -> IsNull:
@@ -69,4 +72,4 @@ def evidence() -> QuerySet[Validation]:
 
 
 def has_seen(user_id: int, passage: Passage) -> bool:
-    return Exposure.objects.filter(user_id=user_id, document=passage.document).exists()
+    return bool(_SEEN.all(user=user_id, document=passage.document))

@@ -8,6 +8,17 @@ from questions.validating.queue import progress_of
 from questions.validating.settling import lock_question, settle
 from studies.audit import record
 from studies.models import Member, User
+from studies.prepared import Param, Prepared
+
+_CONTROLS = Prepared(
+    lambda: (
+        Validation.objects.filter(
+            validator=Param("member"), passed_control__isnull=False, pk__gt=Param("after")
+        )
+        .only("task", "passed_control")
+        .order_by("-pk")[:100]
+    )
+)
 
 
 def lapse(tasks: QuerySet[Task]) -> bool:
@@ -50,12 +61,9 @@ def discount_validator(member: Member, actor: User | None, reason: str) -> int:
 
 def judge_controls(member: Member) -> None:
     """Pause the validator if they keep missing controls."""
-    scored = Validation.objects.filter(
-        validator=member, passed_control__isnull=False, pk__gt=progress_of(member).forgiven_until
-    )
     by_task: dict[int, list[bool]] = {}
-    for task_id, passed in scored.order_by("-pk").values_list("task", "passed_control")[:100]:
-        by_task.setdefault(task_id, []).append(bool(passed))
+    for control in _CONTROLS.all(member=member.pk, after=progress_of(member).forgiven_until):
+        by_task.setdefault(control.task_id, []).append(bool(control.passed_control))
     recent = list(by_task.values())[: rules.RECENT_CONTROLS]
     if rules.keeps_missing(recent):
         missed, seen = sum(task.count(False) for task in recent), sum(map(len, recent))

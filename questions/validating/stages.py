@@ -22,6 +22,7 @@ from studies.prepared import Param, Prepared
 
 Stage = Validation.Stage
 LONGEST_COMMENT = 2000
+_ORDER = Stage.values
 
 _ITEMS = Prepared(
     lambda: Validation.objects.filter(task=Param("task")).select_related("question").order_by("pk")
@@ -52,7 +53,7 @@ def items_of(task: Task) -> list[Validation]:
 
 
 def stage_of(items: Sequence[Validation]) -> str:
-    return min((item.stage for item in items), key=Stage.values.index, default=Stage.DONE.value)
+    return min((item.stage for item in items), key=_ORDER.index, default=Stage.DONE.value)
 
 
 def due(items: Sequence[Validation]) -> list[Validation]:
@@ -152,7 +153,7 @@ def _stage_meant(items: Sequence[Validation], item: Validation, given: Answer) -
 
 def _is_new(items: Sequence[Validation], item: Validation, stage: str, columns: dict[str, Any]) -> bool:
     """False for a repeat of what is locked. Anything else that is not due is refused."""
-    if Stage.values.index(item.stage) > Stage.values.index(stage):
+    if _ORDER.index(item.stage) > _ORDER.index(stage):
         if any(getattr(item, name) != value for name, value in columns.items()):
             raise Conflict("What you gave for this question is locked and cannot be changed.", "locked")
         return False
@@ -161,7 +162,7 @@ def _is_new(items: Sequence[Validation], item: Validation, stage: str, columns: 
 
 
 def _require_reached(items: Sequence[Validation], stage: str) -> None:
-    if Stage.values.index(stage_of(items)) < Stage.values.index(stage):
+    if _ORDER.index(stage_of(items)) < _ORDER.index(stage):
         raise Refused(f"This task is at the stage “{stage_of(items)}”. Finish that first.", "wrong_stage")
 
 

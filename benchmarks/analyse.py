@@ -23,10 +23,8 @@ def main() -> None:
         began = time.perf_counter()
         found = json.loads(subprocess.check_output(command, env=os.environ | {"PARALLELQA_HOME": home}))
         seconds = time.perf_counter() - began
-    used = os.times()
-    print(
-        f"{found['questions']:,} questions in {seconds:.1f} s ({used.children_user + used.children_system:.1f} s of CPU)"
-    )
+    cpu = os.times().children_user + os.times().children_system
+    print(f"{found['questions']:,} questions in {seconds:.1f} s ({cpu:.1f} s of CPU)")
     for figure in ("sentence_retrieval", "named_entity_answers", "answer_words"):
         print(f"{figure}: {found[figure]}")
 

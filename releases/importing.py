@@ -1,27 +1,30 @@
 """Add ready-made pairs, and their questions, to a study."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from django.core.files.uploadedfile import UploadedFile
+from django.db.models import Model, QuerySet
 from django.utils.crypto import salted_hmac
 
 from pairs.importing.batches import Import
 from pairs.importing.uploads import store_upload
-from pairs.keys import text_digest
+from pairs.keys import document_key, text_digest
 from pairs.models import Pair, Passage
 from pairs.readers.records import Problem, Row, Unreadable
 from pairs.readers.report import Report
 from pairs.readers.source import Source
+from pairs.text import clean_line
 from questions.models import InferenceType, Question
-from questions.spans import Span, check_answer
-from questions.writing.submitting import Draft, check_draft
+from questions.spans import Span, check_answer, check_span
+from questions.writing.submitting import LONGEST_QUESTION
 from releases.files import json_objects
 from releases.formats import records
 from releases.formats.pairs_file import parse_pair
-from releases.selection import STATUSES, pair_id
+from releases.inserting import insert, prefer_quick_compression
+from releases.selection import STATUSES
 from studies.errors import Refused
 from studies.jobs.queue import enqueue
 from studies.jobs.runner import Run
@@ -29,17 +32,27 @@ from studies.models import Job, Study, User
 
 JOB = "releases.importing.import_pairs"
 _STATES = [state for state in Pair.State.values if state != Pair.State.CONTROL]
+_LEVELS, _TYPES = Question.Level.values, InferenceType.values
 _PSEUDONYM = re.compile(r"p-[0-9a-f]{10}")
+
+
+Columns = dict[str, Any]
 
 
 class Line(NamedTuple):
     """A line's rows, checked but not saved."""
 
-    pair: Pair
-    questions: list[Question]
+    news: Columns
+    wiki: Columns
+    pair: Columns
+    questions: list[Columns]
+
+    @property
+    def digests(self) -> tuple[str, str]:
+        return self.news["digest"], self.wiki["digest"]
 
     def size(self) -> int:
-        return len(self.pair.news.text) + len(self.pair.wiki.text) + 1000 * len(self.questions)
+        return len(self.news["text"]) + len(self.wiki["text"]) + 1000 * len(self.questions)
 
 
 def upload_pairs(study: Study, user: User, file: UploadedFile) -> Job:
@@ -72,50 +85,58 @@ def _one_of(value: str, choices: list[str], name: str) -> str:
 
 
 def _line(study: Study, record: records.PairRecord) -> Line:
-    pair = Pair(
-        study_id=study.pk,
-        news=_passage(study, "news", record.news),
-        wiki=_passage(study, "wiki", record.wiki),
-        state=_one_of(record.state, _STATES, "a pair's state"),
-        entity=record.entity,
-        mentions=record.mentions,
-    )
-    questions = []
+    pair = {
+        "state": _one_of(record.state, _STATES, "a pair's state"),
+        "entity": record.entity,
+        "mentions": record.mentions,
+    }
+    line = Line(_passage("news", record.news), _passage("wiki", record.wiki), pair, [])
     for number, question in enumerate(record.questions, 1):
         try:
-            questions.append(_question(study, pair, question))
+            line.questions.append(_question(study, line, question))
         except Refused as refusal:
             raise Refused(f"Question {number}: {refusal}") from None
-    return Line(pair, questions)
+    return line
 
 
-def _passage(study: Study, side: str, record: records.PassageRecord) -> Passage:
-    shared = {name: getattr(record, name) for name in record.__slots__ if name != "id"}
-    return Passage(study_id=study.pk, side=side, external_id=record.id, **shared).set_keys()
+def _passage(side: str, record: records.PassageRecord) -> Columns:
+    return {
+        **{name: getattr(record, name) for name in record.__slots__ if name != "id"},
+        "side": side,
+        "external_id": record.id,
+        "digest": text_digest(side, record.title, record.text),
+        "document": document_key(side, record.title, record.text),
+    }
 
 
 def _span(span: records.Span) -> Span:
     return Span(span.side, span.start, span.end)
 
 
-def _question(study: Study, pair: Pair, record: records.QuestionRecord) -> Question:
-    kind = _one_of(record.inference_type, InferenceType.values, "an inference type")
-    draft = Draft(record.text, _span(record.answer), [_span(span) for span in record.evidence], kind)
-    columns = check_draft(draft, pair, needs_evidence=False)
+def _question(study: Study, line: Line, record: records.QuestionRecord) -> Columns:
+    text, texts = clean_line(record.text), {"news": line.news["text"], "wiki": line.wiki["text"]}
+    if not any(map(str.isalnum, text)):
+        raise Refused("Its text is empty.")
+    if len(text) > LONGEST_QUESTION:
+        raise Refused(f"It has {len(text):,} characters, and the limit is {LONGEST_QUESTION:,}.")
+    answer, *further = (check_answer(_span(span), texts) for span in record.answers)
     status = _one_of(record.status, STATUSES, "a status")
-    level = _one_of(record.validation or Question.Level.IMPORTED, Question.Level.values, "a validation level")
-    # Without an id of its own a question is known by what it says, so that it is not added twice.
-    said = (pair_id(pair.news.digest, pair.wiki.digest), columns["text"], str(draft.answer))
-    return Question(
-        uid=record.id or text_digest(*said)[:24],
-        study_id=study.pk,
-        imported_writer=_pseudonym(study, record.writer),
-        further_answers=[check_answer(_span(span), pair.texts).as_json() for span in record.other_answers],
-        # Its writer is not here to revise it.
-        status=Question.Status.IN_REVIEW if status == Question.Status.RETURNED else status,
-        validation=level if status == Question.Status.ACCEPTED else "",
-        **columns,
-    )
+    level = _one_of(record.validation or "imported", _LEVELS, "a validation level")
+    return {
+        # Without an id of its own a question is known by what it says, so that it is not added twice.
+        "uid": record.id or text_digest(*line.digests, text, *map(str, answer))[:24],
+        "text": text,
+        "answer_side": answer.side,
+        "answer_start": answer.start,
+        "answer_end": answer.end,
+        "answer_text": answer.cut(texts),
+        "further_answers": [span.as_json() | {"text": span.cut(texts)} for span in further],
+        "evidence": [check_span(_span(span), texts, "evidence").as_json() for span in record.evidence],
+        "inference_type": _one_of(record.inference_type, _TYPES, "an inference type"),
+        "imported_writer": _pseudonym(study, record.writer),
+        "status": "in_review" if status == "returned" else status,  # Its writer is not here to revise it.
+        "validation": level if status == "accepted" else "",
+    }
 
 
 def _pseudonym(study: Study, writer: str) -> str:
@@ -129,56 +150,57 @@ class _Batch:
     def __init__(self, study: Study, lines: Sequence[Line], report: Report) -> None:
         self.study, self.report = study, report
         self.lines: list[Line] = []
-        stored = study.questions.filter(
-            uid__in=[question.uid for line in lines for question in line.questions]
-        )
+        stored = self._stored([question for line in lines for question in line.questions])
         rows = stored.values_list("uid", "pair__news__digest", "pair__wiki__digest", "text")
         self.holders = {uid: tuple(identity) for uid, *identity in rows}
 
     def add(self, record: Line) -> None:
-        """Leave out the questions that are there already. Refuse a line that uses another question's id."""
-        new: list[Question] = []
+        """Refuse a line that uses another question's id."""
         claimed: dict[str, tuple[str, ...]] = {}
         for question in record.questions:
-            identity = (record.pair.news.digest, record.pair.wiki.digest, question.text)
-            holder = self.holders.get(question.uid) or claimed.get(question.uid)
-            if holder is None:
-                claimed[question.uid] = identity
-                new.append(question)
-            elif holder != identity:
-                raise Unreadable(
-                    f"Another question has the id “{question.uid}”. Change the id, or leave it out."
-                )
+            uid, identity = question["uid"], (*record.digests, question["text"])
+            if self.holders.get(uid, claimed.setdefault(uid, identity)) != identity:
+                raise Unreadable(f"Another question has the id “{uid}”. Change the id, or leave it out.")
         self.holders |= claimed
-        self.lines.append(Line(record.pair, new))
+        self.lines.append(record)
 
     def save(self) -> None:
-        # One batch at a time for each study, so that two imports of one file cannot both find a pair new.
+        # One batch at a time for each study, so that two imports of one file cannot both find a row new.
         Study.objects.select_for_update(no_key=True).filter(pk=self.study.pk).values("pk").get()
-        pairs = _save_pairs(self.study, [line.pair for line in self.lines], self.report)
-        questions = []
-        for line, pair in zip(self.lines, pairs, strict=True):
-            for question in line.questions:
-                question.pair_id = pair.pk
-                questions.append(question)
-        Question.objects.bulk_create(questions, ignore_conflicts=True)
-        self.report.notes["Questions added"] += len(questions)
+        prefer_quick_compression()
+        pairs = self._save_pairs(self._save_passages())
+        questions = {
+            question["uid"]: question | {"pair_id": pair}
+            for line, pair in zip(self.lines, pairs, strict=True)
+            for question in line.questions
+        }
+        known = self._stored(list(questions.values())).values_list("uid", flat=True)
+        self.report.notes["Questions added"] += self._insert_new(Question, questions, known)
 
+    def _stored(self, questions: list[Columns]) -> QuerySet[Question]:
+        return self.study.questions.filter(uid__in=[question["uid"] for question in questions])
 
-def _save_pairs(study: Study, pairs: list[Pair], report: Report) -> list[Pair]:
-    """For each pair, the study's own: the one that it already had, or this one, now saved."""
-    passages: dict[str, Passage] = {}
-    for pair in pairs:
-        pair.news, pair.wiki = (passages.setdefault(each.digest, each) for each in (pair.news, pair.wiki))
-    old = dict(study.passages.filter(digest__in=passages).values_list("digest", "pk"))
-    for digest, pk in old.items():
-        passages[digest].pk = pk
-    Passage.objects.bulk_create(passage for passage in passages.values() if passage.pk is None)
+    def _save_passages(self) -> dict[str, int]:
+        # Reversed, so that the first line to bring a passage is the one that describes it.
+        passages = {each["digest"]: each for line in reversed(self.lines) for each in (line.news, line.wiki)}
+        stored = self.study.passages.filter(digest__in=passages)
+        self._insert_new(Passage, passages, stored.values_list("digest", flat=True))
+        return dict(stored.values_list("digest", "pk"))
 
-    stored = Pair.objects.filter(news__in=[pair.news.pk for pair in pairs if pair.news.digest in old])
-    known = {(pair.news_id, pair.wiki_id): pair for pair in stored.only("news_id", "wiki_id")}
-    own = [known.setdefault((pair.news.pk, pair.wiki.pk), pair) for pair in pairs]
-    added = len(Pair.objects.bulk_create(pair for pair in known.values() if pair.pk is None))
-    report.added += added
-    report.duplicates += len(pairs) - added
-    return own
+    def _save_pairs(self, passages: dict[str, int]) -> list[int]:
+        keys = [(passages[line.news["digest"]], passages[line.wiki["digest"]]) for line in self.lines]
+        pairs: dict[tuple[int, int], Columns] = {}
+        for (news, wiki), line in zip(keys, self.lines, strict=True):
+            pairs.setdefault((news, wiki), line.pair | {"news_id": news, "wiki_id": wiki})
+        stored = Pair.objects.filter(news__in=[news for news, _ in pairs])
+        added = self._insert_new(Pair, pairs, stored.values_list("news", "wiki"))
+        self.report.added += added
+        self.report.duplicates += len(keys) - added
+        pks = {(news, wiki): pk for news, wiki, pk in stored.values_list("news", "wiki", "pk")}
+        return [pks[key] for key in keys]
+
+    def _insert_new(self, model: type[Model], rows: dict[Any, Columns], stored: Iterable[Any]) -> int:
+        known = set(stored)
+        new = [row | {"study_id": self.study.pk} for key, row in rows.items() if key not in known]
+        insert(model, new)
+        return len(new)

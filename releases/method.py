@@ -1,8 +1,8 @@
 """How a study was run, in sentences for its data set card."""
 
 from django.db.models import Count, Q
-from questions.dashboard.human import Scores, agreement, human_scores
 
+from questions.dashboard.human import Scores, agreement, human_scores
 from questions.intervals import Estimate
 from questions.pay.hourly import active_hourly, earners
 from questions.pay.ledger import balances

@@ -25,7 +25,9 @@ class AnalysisSerializer(serializers.ModelSerializer):
 
 
 class AnalysisSourceSerializer(serializers.Serializer):
-    file = FileField(required=False, help_text="Any SQuAD file. Without one, the study's questions are analysed.")
+    file = FileField(
+        required=False, help_text="Any SQuAD file. Without one, the study's questions are analysed."
+    )
     release = serializers.CharField(max_length=60, required=False)
     split = serializers.ChoiceField(SPLITS, required=False)
 

@@ -11,11 +11,12 @@ from releases import formats
 from releases.formats import flat
 from releases.formats.context import Layout
 from releases.formats.records import PairRecord
-from releases.formats.streams import in_blocks, json_lines
+from releases.formats.streams import in_blocks
 from releases.formats.withheld import write_withheld
 from releases.package.card import card
 from releases.package.contents import Contents
 from releases.package.croissant import croissant
+from releases.package.parquet import write_parquet
 
 
 def sha256_of(path: Path) -> str:
@@ -57,13 +58,9 @@ def _data_files(
             contents.count(split, pair)
             yield pair
 
+    yield f"data/{split}.parquet", write_parquet(flat.rows(counted(), layout), contents.columns)
     if contents.without_news:
-        rows = (
-            {name: row[name] for name in row if name != "context"} for row in flat.rows(counted(), layout)
-        )
-        yield f"data/{split}.jsonl", in_blocks(json_lines(rows))
         yield f"pairs/{split}.jsonl", in_blocks(write_withheld(pairs(split), layout))
     else:
-        yield f"data/{split}.jsonl", formats.write("hf-jsonl", counted(), layout)
         yield f"pairs/{split}.jsonl", formats.write("pairs", pairs(split), layout)
         yield f"squad/{split}.json", formats.write("squad", pairs(split), layout)

@@ -31,22 +31,9 @@ def card(contents: Contents) -> str:
 
 
 def _header(contents: Contents) -> str:
-    """YAML, with each value written as JSON. Declared types keep an answer such as 1994-05-17 a string."""
-
-    def typed(kind: str, *names: str) -> list[dict[str, str]]:
-        return [{"name": name, "dtype": kind} for name in names]
-
-    passage = [*typed("string", "side"), *typed("int32", "start", "end")]
-    passage += typed("string", "title", "source", "url", "licence")
-    answers = [{"name": "text", "sequence": "string"}, {"name": "answer_start", "sequence": "int32"}]
-    features = [
-        *typed("string", *contents.columns),
-        {"name": "answers", "struct": answers},
-        *typed("int64", "seed"),
-        {"name": "passages", "list": passage},
-    ]
+    """YAML, with each value written as JSON."""
     files = [
-        {"split": split.replace("dev", "validation"), "path": f"data/{split}.jsonl"}
+        {"split": split.replace("dev", "validation"), "path": f"data/{split}.parquet"}
         for split in contents.questions
     ]
     fields = {
@@ -55,7 +42,6 @@ def _header(contents: Contents) -> str:
         "license": "other",
         "task_categories": ["question-answering"],
         "configs": [{"config_name": "default", "data_files": files}],
-        "dataset_info": {"features": features},
     }
     return "\n".join(f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items())
 

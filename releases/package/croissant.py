@@ -10,6 +10,11 @@ _CROISSANT_TERMS = """
     format includes isArray isLiveDataset jsonPath key md5 parentField path recordSet references regex
     repeated replace samplingRate separator source subField transform
 """
+_MEDIA_TYPES = {
+    "parquet": "application/x-parquet",
+    "jsonl": "application/jsonlines",
+    "json": "application/json",
+}
 _CONTEXT = {
     "@language": "en",
     "@vocab": "https://schema.org/",
@@ -46,7 +51,7 @@ def croissant(contents: Contents, checksums: Mapping[str, str]) -> dict[str, Any
                 "@id": name,
                 "name": name,
                 "contentUrl": name,
-                "encodingFormat": "application/jsonlines" if name.endswith("l") else "application/json",
+                "encodingFormat": _MEDIA_TYPES[name.rpartition(".")[2]],
                 "sha256": sha256,
             }
             for name, sha256 in checksums.items()
@@ -57,7 +62,7 @@ def croissant(contents: Contents, checksums: Mapping[str, str]) -> dict[str, Any
 
 def _record_set(split: str, contents: Contents) -> dict[str, Any]:
     def field(name: str, description: str, kind: str = "sc:Text", **more: Any) -> dict[str, Any]:
-        source = {"fileObject": {"@id": f"data/{split}.jsonl"}, "extract": {"column": name}}
+        source = {"fileObject": {"@id": f"data/{split}.parquet"}, "extract": {"column": name}}
         identity = {"@type": "cr:Field", "@id": f"{split}/{name}", "name": name}
         return {**identity, "description": description, "dataType": kind, "source": source, **more}
 

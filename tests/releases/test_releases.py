@@ -3,6 +3,7 @@ import io
 import json
 import zipfile
 
+import pyarrow.parquet as pq
 import pytest
 from django.core.management import CommandError, call_command
 from hypothesis import given
@@ -15,7 +16,7 @@ from releases.splits import Item, assign_splits
 from studies.jobs.runner import run_queued
 from studies.models import Job
 from tests import cast
-from tests.releases.builders import bring, exported, jsonl, line, read_back, rows_of
+from tests.releases.builders import bring, exported, jsonl, line, read_back
 
 URL = "/api/studies/pilot/releases/"
 
@@ -60,7 +61,10 @@ def test_a_release_never_changes_and_its_checksums_hold(filled, study, owner):
 def test_splits_share_no_page_and_on_request_no_writer(filled, owner):
     freeze("--separate-writers")
     files = files_of(owner)
-    rows = {split: rows_of(files[f"data/{split}.jsonl"]) for split in ("train", "dev", "test")}
+    rows = {
+        split: pq.read_table(io.BytesIO(files[f"data/{split}.parquet"])).to_pylist()
+        for split in ("train", "dev", "test")
+    }
     assert [len(each) for each in rows.values()] == [32, 4, 4]
     for column, distinct in (("title", 20), ("writer", 10)):
         assert sum(len({row[column] for row in each}) for each in rows.values()) == distinct
@@ -141,6 +145,7 @@ def test_news_that_was_left_out_comes_back_from_the_users_copy(filled, study, ow
     freeze("--without-news", "--seed", "3")
     files = files_of(owner)
     assert not any(b"sailed" in data for data in files.values())
+    assert "sailed" not in str(pq.read_table(io.BytesIO(files["data/train.parquet"])).to_pylist())
     pairs, news, out = tmp_path / "pairs.jsonl", tmp_path / "news.jsonl", tmp_path / "out.json"
     pairs.write_bytes(files["pairs/train.jsonl"])
     assert "restore_news" in bring(study, pairs.read_bytes())["problems"][0]

@@ -1,0 +1,30 @@
+"""Flat rows as Parquet. Read from JSON, an answer such as 1994-05-17 can become a time."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from releases.formats.streams import BLOCK_BYTES
+
+_ROWS_IN_A_GROUP = 1000
+_ANSWERS = pa.struct({"text": pa.list_(pa.string()), "answer_start": pa.list_(pa.int32())})
+_PASSAGE = pa.struct(
+    {"side": pa.string(), "start": pa.int32(), "end": pa.int32()}
+    | dict.fromkeys(("title", "source", "url", "licence"), pa.string())
+)
+
+
+def write_parquet(rows: Iterator[dict[str, Any]], text_columns: Iterable[str]) -> Iterator[bytes]:
+    others = {"answers": _ANSWERS, "seed": pa.int64(), "passages": pa.list_(_PASSAGE)}
+    schema = pa.schema(dict.fromkeys(text_columns, pa.string()) | others)
+    with tempfile.TemporaryFile() as file:
+        with pq.ParquetWriter(file, schema) as writer:
+            while group := list(islice(rows, _ROWS_IN_A_GROUP)):
+                writer.write_table(pa.Table.from_pylist(group, schema))
+        file.seek(0)
+        while block := file.read(BLOCK_BYTES):
+            yield block

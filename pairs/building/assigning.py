@@ -54,7 +54,7 @@ def assign(study: Study, articles: list[int], fingerprint: str, recipe: str, see
         )
         pairs.append(pair)
     Pair.objects.bulk_create(pairs)
-    Article.objects.filter(pk__in=[pair.article_id for pair in pairs]).update(state=Article.State.PAIRED)
+    Article.objects.filter(pk__in=[each.article_id for each, _ in chosen]).update(state=Article.State.PAIRED)
     for reason, pks in refused.items():
         Article.objects.filter(pk__in=pks).update(state=Article.State.UNPAIRED, unpaired_reason=reason)
     Proposal.objects.filter(article__in=list(news)).delete()

@@ -1,0 +1,12 @@
+import pytest
+
+from releases.analysis import entities
+from studies import rates
+from tests.security.world import World
+
+
+@pytest.fixture
+def world(db, monkeypatch):
+    monkeypatch.setattr(entities, "available", lambda: False)  # Loading spaCy's model only takes time.
+    yield World()
+    rates.storage.reset()

@@ -156,7 +156,7 @@ class Crowd:
             return {"answer": truth.answer.as_json()}
         return self._verdict(member, truth, question)
 
-    def _do_task(self, member: Member) -> bool:
+    def do_task(self, member: Member) -> bool:
         task = self.send(member, "next", 0, {"kind": "validate"})
         while task["id"] and task["stage"] != "done":
             step = "verdicts" if task["stage"] == "verdict" else "answers"
@@ -171,7 +171,7 @@ class Crowd:
         busy = True
         while busy:
             order = self.random.sample(self.validators, len(self.validators))
-            busy = sum(map(self._do_task, order)) > 0
+            busy = sum(map(self.do_task, order)) > 0
 
     def result(self) -> Result:
         questions = self.study.questions.exclude(status=Question.Status.CONTROL)

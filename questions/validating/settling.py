@@ -13,6 +13,7 @@ from pairs.models import Side
 from questions.models import Decision, Question, Validation, Why
 from questions.validating import rules
 from questions.validating.rules import State, Status
+from studies.errors import NotFound
 from studies.models import Study
 from studies.prepared import Param, Prepared
 
@@ -35,7 +36,9 @@ def lock_study(study_id: int) -> None:
 
 def lock_question(question_id: int) -> Question:
     """The question as it is now, with its study and passages. Lock the study first."""
-    return _QUESTION.all(pk=question_id)[0]
+    if question := _QUESTION.first(pk=question_id):
+        return question
+    raise NotFound("That question has been deleted.")
 
 
 def history_of(question: Question) -> list[Decision]:

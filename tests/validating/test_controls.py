@@ -77,8 +77,8 @@ def test_a_question_that_a_reviewer_overruled_is_no_control(study, writer, revie
 
 
 def test_a_control_looks_like_the_studys_own_tasks(study, writer):
-    for _ in range(3):
-        cast.make_pair(study, news_title="", wiki_title="")
+    for number in range(3):
+        cast.make_pair(study, wiki=f"{cast.WIKI} Page {number}.", news_title="", wiki_title="")
         cast.write(writer)
     member = cast.make_member(study, "stranger", "validator", qualified=False)
     study.members.filter(pk=member.pk).update(consent_version=1, tutorial_done=True, test_passed=True)

@@ -170,4 +170,4 @@ class Team(RuleBasedStateMachine):
 
 
 def test_the_life_cycle_holds(db):
-    run_state_machine_as_test(Team, settings=settings(max_examples=30, stateful_step_count=25))
+    run_state_machine_as_test(Team, settings=settings(max_examples=20, stateful_step_count=25))

@@ -1,15 +1,19 @@
-"""Charts and marked passages for admin pages."""
+"""Charts, figures and marked passages for admin pages."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from django import template
+from django.db.models import OuterRef, QuerySet
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from questions.dashboard.charts import Bar
 from questions.marking import Mark, pieces
-from questions.models import REASON_LABELS
+from questions.models import REASON_LABELS, Question
+from questions.validating.blindness import count_of
+from studies.models import Study
 
 register = template.Library()
 
@@ -24,14 +28,28 @@ def percent(share: float | None, digits: int = 0) -> str:
     return "–" if share is None else f"{share:.{digits}%}"
 
 
-@register.simple_tag
-def marked_text(text: str, marks: Iterable[Mark] = ()) -> SafeString:
-    """Adds no character to the text, so that offsets in the page are offsets in the passage."""
+def _paragraph(line: re.Match[str], marks: list[Mark]) -> SafeString:
+    at = line.start()
+    moved = [Mark(max(0, start - at), end - at, kind) for start, end, kind in marks if end > at]
     parts = (
         (format_html('<mark class="{}">{}</mark>', " ".join(kinds), piece) if kinds else piece,)
-        for piece, kinds in pieces(text, marks)
+        for piece, kinds in pieces(line[0], moved)
     )
-    return format_html('<div class="passage-text">{}</div>', format_html_join("", "{}", parts))
+    return format_html_join("", "{}", parts)
+
+
+@register.simple_tag
+def marked_text(text: str, marks: Iterable[Mark] = ()) -> SafeString:
+    marks = list(marks)
+    paragraphs = ((_paragraph(line, marks),) for line in re.finditer(r".+", text))
+    return format_html('<div class="passage-text">{}</div>', format_html_join("", "<p>{}</p>", paragraphs))
+
+
+@register.simple_tag
+def with_progress(studies: QuerySet[Study]) -> QuerySet[Study]:
+    """Adds the number of `accepted` questions, for the admin's index."""
+    accepted = Question.objects.filter(study=OuterRef("pk"), status=Question.Status.ACCEPTED)
+    return studies.annotate(accepted=count_of(accepted))
 
 
 @register.filter

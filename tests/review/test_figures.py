@@ -44,6 +44,11 @@ def test_pieces_keep_the_text_and_mark_exactly_the_spans(text, spans):
     assert marked == [{kind for start, end, kind in spans if start <= at < end} for at in range(len(text))]
 
 
+def test_a_span_runs_across_paragraphs():
+    html = marked_text("One two.\n\nThree four.\nFive.", [Mark(4, 15, "answer")])
+    assert '<p>One <mark class="answer">two.</mark></p><p><mark class="answer">Three</mark> four.</p><p>Five' in html
+
+
 def test_markup_in_a_passage_stays_text():
     html = marked_text("\U0001f680 <b>beat</b> Acme", [Mark(2, 9, "evidence"), Mark(14, 18, "answer")])
     assert '<mark class="answer">Acme</mark>' in html

@@ -40,8 +40,18 @@ class StudyAdminSite(admin.AdminSite):
         return user.is_superuser or user.memberships.filter(Q(is_owner=True) | Q(is_reviewer=True)).exists()
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
-        owned = SimpleLazyObject(lambda: set(_studies(request, Role.OWNER).values_list("pk", flat=True)))
-        return super().each_context(request) | {"owned_studies": owned}
+        # Django's own also lists every model, at two queries each, for a sidebar that is switched off.
+        return {
+            "site_title": self.site_title,
+            "site_header": self.site_header,
+            "site_url": self.site_url,
+            "has_permission": self.has_permission(request),
+            "is_popup": False,
+            "is_nav_sidebar_enabled": self.enable_nav_sidebar,
+            "owned_studies": SimpleLazyObject(
+                lambda: set(_studies(request, Role.OWNER).values_list("pk", flat=True))
+            ),
+        }
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not request.user.is_authenticated:

@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from questions.admin.blindness import validates
 from questions.dashboard.queues import QUEUES, Questions, able_writers
 from questions.models import REASON_LABELS, Question, Why
+from questions.reviewing.queue import stranded
 from studies.admin.scoping import user_of
 from studies.models import Member
 
@@ -43,6 +44,8 @@ class WaitingFilter(_Filter):
         ]
 
     def narrow(self, questions: Questions, value: str) -> Questions:
+        if value == "stranded":
+            return stranded(questions)
         if value in QUEUES:
             return QUEUES[value].select(questions)
         return questions.filter(status=Question.Status.RETURNED).exclude(writer__in=able_writers())

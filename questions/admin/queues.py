@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from questions.admin.blindness import validates
 from questions.admin.pages import reviewed_study, study_page
-from questions.dashboard.queues import QUEUES, Questions, queue_sizes
+from questions.dashboard.queues import LONGEST_WAITING, QUEUES, Questions, queue_sizes
 from questions.models import Question, Viewing
 from questions.reviewing.people import writers_awaiting_review
 from studies.admin.scoping import user_of
@@ -77,6 +77,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     study, user = reviewed_study(request, slug), user_of(request)
     Viewing.objects.filter(user=user).delete()
     sizes = queue_sizes(study.questions.all())
+    submitted = study.questions.filter(status=Question.Status.SUBMITTED).count()
     return study_page(
         request,
         study,
@@ -85,6 +86,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         queues=[(key, queue, sizes[key]) for key, queue in QUEUES.items()],
         first=next((key for key, size in sizes.items() if size), ""),
         waiting_writers=writers_awaiting_review(study).select_related("user")[:20],
-        with_validators=study.questions.filter(status=Question.Status.SUBMITTED).count() - sizes["stranded"],
+        with_validators=submitted - sizes["stranded"],
+        backlog=submitted > LONGEST_WAITING and LONGEST_WAITING,
         validates=validates(user),
     )

@@ -30,11 +30,11 @@ def _stage(name: str, count: int, losses: Counter[str] | None = None) -> Stage:
 
 
 def _pair_stages(study: Study) -> list[Stage]:
-    articles, unpaired = 0, Counter[str]()
-    for state, reason, n in study.articles.values_list("state", "unpaired_reason").annotate(n=Count("*")):
-        articles += n
-        if state != Article.State.PAIRED:
-            unpaired[NOT_MATCHED if state == Article.State.NEW else reason or "No pair was found"] += n
+    states = Counter(dict(study.articles.values_list("state").annotate(n=Count("*"))))
+    unpaired = Counter({NOT_MATCHED: states[Article.State.NEW]})
+    failed = study.articles.filter(state=Article.State.UNPAIRED)
+    for reason, n in failed.values_list("unpaired_reason").annotate(n=Count("*")):
+        unpaired[reason or "No pair was found"] += n
 
     asked = Question.objects.filter(pair=OuterRef("pk")).exclude(status=Status.CONTROL)
     pairs = study.pairs.exclude(state=Pair.State.CONTROL)
@@ -44,7 +44,7 @@ def _pair_stages(study: Study) -> list[Stage]:
     for state, reason, n in bare:
         unused[waiting.get(state) or f"Retired: {reason or 'no reason given'}"] += n
     return [
-        _stage("Articles", articles),
+        _stage("Articles", states.total()),
         _stage("Pairs", count, unpaired),
         _stage("Pairs written on", count - unused.total(), unused),
     ]

@@ -1,17 +1,23 @@
 """How well validators answer with one passage and with both, and how well they agree."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Count, F, OuterRef, Q, Sum
 
 from questions.intervals import Estimate, mean_from_sums, mean_of, wilson
 from questions.models import Validation
 from questions.scoring import exact_match, f1
+from questions.validating.blindness import count_of
 from studies.models import Study
 
-# Agreement is scored in Python. This many comparisons already pin it to within two points.
-MOST_COMPARISONS = 5000
+# Agreement is scored in Python. This many questions already pin it to about two points.
+LATEST = 2000
+
+_ANSWERED = Q(is_control=False, both_f1__isnull=False)
 
 
 @dataclass(frozen=True)
@@ -34,10 +40,6 @@ class Agreement:
     verdicts: Estimate | None
 
 
-def _answered(study: Study) -> QuerySet[Validation]:
-    return Validation.objects.filter(task__study=study, is_control=False, both_f1__isnull=False)
-
-
 def human_scores(study: Study) -> HumanScores:
     """Against the writer's answer, over every wording that was validated, whatever became of it."""
     counted = Q(discounted=False, knew_already=False)
@@ -50,7 +52,7 @@ def human_scores(study: Study) -> HumanScores:
         score = F(f"{stage}_f1")
         for name, summed in (("hits", F(f"{stage}_em")), ("total", score), ("squares", score * score)):
             columns[f"{stage}_{name}"] = Sum(summed, filter=counted, default=0.0)
-    sums = _answered(study).aggregate(**columns)
+    sums = Validation.objects.filter(_ANSWERED, validator__in=study.members.all()).aggregate(**columns)
 
     def scores(stage: str) -> Scores:
         return Scores(
@@ -70,23 +72,24 @@ def _compare(one: dict[str, Any] | None, other: dict[str, Any] | None) -> tuple[
     return exact_match(one["text"], other["text"]), f1(one["text"], other["text"])
 
 
+def _twice_answered(study: Study) -> Iterator[tuple[Any, Any]]:
+    """Each two validators' (answer, verdict) on one wording."""
+    validations = Validation.objects.filter(question=OuterRef("pk"))
+    several = study.questions.alias(n=count_of(validations)).filter(n__gt=1).order_by("-pk")
+    rows = Validation.objects.filter(_ANSWERED, discounted=False, question__in=several.values("pk")[:LATEST])
+    by_wording = defaultdict(list)
+    for question, revision, *given in rows.values_list("question", "revision", "both_answer", "verdict"):
+        by_wording[question, revision].append(given)
+    for answers in by_wording.values():
+        yield from combinations(answers, 2)
+
+
 def agreement(study: Study) -> Agreement:
     """Between each two validators of one wording, on their answers with both passages and their verdicts."""
-    earlier = {
-        "pk__lt": F("pk"),
-        "revision": F("revision"),
-        "is_control": False,
-        "discounted": False,
-        "both_f1__isnull": False,
-    }
-    other = "question__validations__"
-    rows = list(
-        _answered(study)
-        .filter(discounted=False, **{other + name: value for name, value in earlier.items()})
-        .order_by("-pk")
-        .values_list("both_answer", other + "both_answer", "verdict", other + "verdict")[:MOST_COMPARISONS]
-    )
-    scores = [_compare(row[0], row[1]) for row in rows]
-    verdicts = [row[2] == row[3] for row in rows if row[2] and row[3]]
+    scores, verdicts = [], []
+    for (answer, verdict), (other_answer, other_verdict) in _twice_answered(study):
+        scores.append(_compare(answer, other_answer))
+        if verdict and other_verdict:
+            verdicts.append(verdict == other_verdict)
     answers = Scores(wilson(sum(em for em, _ in scores), len(scores)), mean_of(score for _, score in scores))
     return Agreement(answers, wilson(sum(verdicts), len(verdicts)))

@@ -4,15 +4,19 @@ from collections import defaultdict
 from dataclasses import dataclass
 from statistics import median
 
-from django.db.models import Count, Q, QuerySet, Value
-from django.db.models.functions import Lower, NullIf
+from django.db.models import Count, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Lower
 
 from questions.dashboard.tally import Row, tally, total
 from questions.intervals import Estimate, wilson
 from questions.models import Question, Task, Validation
+from questions.validating.blindness import count_of
 from studies.models import Member, Study
 
 Status = Question.Status
+
+# Over all of them, a writer would seem to repeat more for having written more.
+LATEST_EXPRESSIONS = 100
 
 
 @dataclass(frozen=True)
@@ -49,23 +53,23 @@ def _median_seconds(tasks: QuerySet[Task], kind: str) -> dict[int | None, float]
     return {member: median(seconds) for member, seconds in times.items()}
 
 
-def _reuse(questions: QuerySet[Question]) -> dict[int | None, Estimate | None]:
-    """The share of each writer's referring expressions that repeat one of their earlier ones."""
-    expression = NullIf("expression", Value(""))
-    rows = questions.values_list("writer").annotate(
-        n=Count(expression), different=Count(Lower(expression), distinct=True)
+def _reuse(members: QuerySet[Member]) -> dict[int, Estimate | None]:
+    """The share of each writer's latest referring expressions that repeat an earlier one among them."""
+    own = Question.objects.filter(writer=OuterRef(OuterRef("pk"))).exclude(expression="").order_by("-pk")
+    latest = Question.objects.filter(pk__in=own.values("pk")[:LATEST_EXPRESSIONS])
+    different = Func(
+        Lower("expression"), template="COUNT(DISTINCT %(expressions)s)", output_field=IntegerField()
     )
-    return {writer: wilson(n - different, n) for writer, n, different in rows}
+    rows = members.values_list("pk", count_of(latest), Subquery(latest.values(n=different)))
+    return {writer: wilson(n - unlike, n) for writer, n, unlike in rows}
 
 
-def _writers(
-    members: list[Member], rows: list[Row], questions: QuerySet[Question], tasks: QuerySet[Task]
-) -> list[Writer]:
-    """Those who write or have written, busiest first. `rows` is the tally of `questions`."""
+def _writers(members: QuerySet[Member], rows: list[Row], tasks: QuerySet[Task]) -> list[Writer]:
+    """Those who write or have written, busiest first. `rows` is the tally of their questions."""
     by_writer = defaultdict(list)
     for row in rows:
         by_writer[row.writer].append(row)
-    times, reuse = _median_seconds(tasks, Task.Kind.WRITE), _reuse(questions)
+    times, reuse = _median_seconds(tasks, Task.Kind.WRITE), _reuse(members)
 
     def record(member: Member) -> Writer:
         own = by_writer[member.pk]
@@ -89,11 +93,10 @@ def _writers(
     return sorted(records, key=lambda writer: (-writer.written, writer.name))
 
 
-def _validators(
-    members: list[Member], validations: QuerySet[Validation], tasks: QuerySet[Task]
-) -> list[Validator]:
+def _validators(members: QuerySet[Member], tasks: QuerySet[Task]) -> list[Validator]:
     """Those who validate or have validated, busiest first."""
     real = Q(is_control=False, stage=Validation.Stage.DONE)
+    validations = Validation.objects.filter(validator__in=members.values("pk"))
     rows = validations.values("validator").annotate(
         validated=Count("pk", filter=real),
         accepts=Count("pk", filter=real & Q(verdict="accept")),
@@ -122,17 +125,18 @@ def _validators(
 
 
 def study_people(study: Study, rows: list[Row]) -> tuple[list[Writer], list[Validator]]:
-    members, tasks = list(study.members.select_related("user")), study.tasks.all()
-    return (
-        _writers(members, rows, study.questions.all(), tasks),
-        _validators(members, Validation.objects.filter(validator__study=study), tasks),
-    )
+    members, tasks = study.members.select_related("user"), study.tasks.all()
+    return _writers(members, rows, tasks), _validators(members, tasks)
+
+
+def _only(member: Member) -> QuerySet[Member]:
+    return Member.objects.filter(pk=member.pk).select_related("user")
 
 
 def writer_record(member: Member) -> Writer | None:
-    questions = member.questions.all()
-    return next(iter(_writers([member], tally(questions), questions, member.tasks.all())), None)
+    rows = tally(member.questions.all())
+    return next(iter(_writers(_only(member), rows, member.tasks.all())), None)
 
 
 def validator_record(member: Member) -> Validator | None:
-    return next(iter(_validators([member], member.validations.all(), member.tasks.all())), None)
+    return next(iter(_validators(_only(member), member.tasks.all())), None)

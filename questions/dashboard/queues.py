@@ -12,6 +12,10 @@ from studies.models import Member
 Questions = QuerySet[Question]
 Status = Question.Status
 
+# Asking who is still blind to a question is costly. Validators take the oldest first, so those that
+# nobody can take gather at the front, and only this many are looked at.
+LONGEST_WAITING = 3000
+
 
 class Queue(NamedTuple):
     name: str
@@ -28,6 +32,11 @@ def _probation(questions: Questions) -> Questions:
     return questions.filter(status__in=[Status.SUBMITTED, Status.IN_REVIEW], on_probation=True)
 
 
+def _stranded_at_the_front(questions: Questions) -> Questions:
+    waiting = questions.filter(status=Status.SUBMITTED).order_by("queued_at", "pk")
+    return stranded(Question.objects.filter(pk__in=waiting.values("pk")[:LONGEST_WAITING]))
+
+
 # In order of urgency.
 QUEUES = {
     "probation": Queue(
@@ -37,7 +46,7 @@ QUEUES = {
     "stranded": Queue(
         "No blind validator left",
         "Every validator wrote them, judged them or has seen the other passage.",
-        stranded,
+        _stranded_at_the_front,
     ),
     "audit": Queue("Audit", "A random sample of accepted questions. They stay accepted meanwhile.", audits),
 }

@@ -8,7 +8,7 @@ from django.urls import reverse
 from pairs.models import Pair
 from questions.dashboard import funnel
 from questions.dashboard.people import Validator
-from questions.dashboard.queues import able_writers
+from questions.dashboard.queues import LONGEST_WAITING, able_writers
 from questions.dashboard.tally import Row, total
 from questions.models import Question, Task
 from questions.reviewing.people import writers_awaiting_review
@@ -35,7 +35,7 @@ def _page(study: Study, name: str, *more: str) -> str:
     return reverse(f"admin:study-{name}", args=[study.slug, *more])
 
 
-def _in_review(study: Study, sizes: dict[str, int]) -> Iterator[Stuck]:
+def _in_review(study: Study, rows: list[Row], sizes: dict[str, int]) -> Iterator[Stuck]:
     wordings = {
         "stranded": ("has", "have", "no blind validator left. Review them, or invite another validator"),
         "probation": ("is", "are", "in new writers’ first batches"),
@@ -44,6 +44,8 @@ def _in_review(study: Study, sizes: dict[str, int]) -> Iterator[Stuck]:
     }
     for key, (one, more, rest) in wordings.items():
         message = f"{_many(sizes[key], f'question {one}', f'questions {more}')} {rest}."
+        if key == "stranded" and total(rows, Question.Status.SUBMITTED) > LONGEST_WAITING:
+            message = f"At least {message}"
         yield Stuck(key, sizes[key], message, "Review", _page(study, "queue", key))
 
 
@@ -101,7 +103,7 @@ def what_is_stuck(
     message = "The study is not open, so nobody gets a task."
     found = [
         Stuck("not_open", int(idle), message, "Open it", _page(study, "home"), True),
-        *_in_review(study, sizes),
+        *_in_review(study, rows, sizes),
         *_in_people(study, rows, validators),
         *_in_supply(study, rows, stages),
     ]

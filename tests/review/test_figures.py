@@ -46,7 +46,10 @@ def test_pieces_keep_the_text_and_mark_exactly_the_spans(text, spans):
 
 def test_a_span_runs_across_paragraphs():
     html = marked_text("One two.\n\nThree four.\nFive.", [Mark(4, 15, "answer")])
-    assert '<p>One <mark class="answer">two.</mark></p><p><mark class="answer">Three</mark> four.</p><p>Five' in html
+    assert (
+        '<p>One <mark class="answer">two.</mark></p><p><mark class="answer">Three</mark> four.</p><p>Five'
+        in html
+    )
 
 
 def test_markup_in_a_passage_stays_text():

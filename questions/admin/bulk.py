@@ -13,13 +13,17 @@ from questions.reviewing.decisions import decide, state_token
 from studies.admin.scoping import user_of
 from studies.errors import Refused
 
-# Each question is a field of the form, and Django reads 1,000 fields at most.
+# Each question is a field of the form, of which Django reads 1,000 at most.
 MOST = 500
 
 
 def _apply(request: HttpRequest, questions: list[Question], form: DecisionForm) -> None:
     tokens = dict(item.partition("=")[::2] for item in request.POST["tokens"].split())
-    refusals = []
+    # The list's filter still applies, and a question that was decided meanwhile may have left it.
+    gone = sorted(tokens.keys() - {str(question.pk) for question in questions})
+    refusals = [
+        f"Question {pk} was left as it is. It has changed, and no longer fits the filter." for pk in gone
+    ]
     for question in questions:
         try:
             decide(
@@ -30,7 +34,7 @@ def _apply(request: HttpRequest, questions: list[Question], form: DecisionForm) 
             )
         except Refused as refusal:
             refusals.append(f"{question} was left as it is. {refusal}")
-    if done := len(questions) - len(refusals):
+    if done := len(questions) + len(gone) - len(refusals):
         messages.success(request, f"{DONE[form.cleaned_data['verdict']]} {done} question{pluralize(done)}.")
     for sentence in refusals[:5]:
         messages.warning(request, sentence)

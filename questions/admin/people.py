@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from questions.admin.blindness import already_seen
 from questions.admin.forms import cleaned
 from questions.admin.pages import reviewed_study, study_page
+from questions.admin.undoing import last_own_step
 from questions.dashboard.people import study_people, validator_record, writer_record
 from questions.dashboard.queues import QUEUES
 from questions.dashboard.tally import tally
@@ -93,6 +94,7 @@ def person(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         validator=validator_record(member),
         signals=member_signals(member),
         recent=recent,
+        last_step=last_own_step(user, study),
         seen=already_seen(user, recent),
         unreviewed=batches.filter(writer=member).order_by("pk").first(),
         more_batches=batches.exists(),

@@ -117,8 +117,9 @@ class QuestionAdmin(StudyScopedAdmin):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # Django allows any column here, which would answer questions about a withheld wording.
-        own = {kind.parameter_name for kind in self.get_list_filter(request) if not isinstance(kind, str)}  # type: ignore[arg-type]
-        return lookup in own | {"status__exact", "validation__exact", "inference_type__exact"}
+        kinds: list[Any] = [filters.StudyFilter, *self.list_filter]
+        offered = {f"{kind}__exact" if isinstance(kind, str) else kind.parameter_name for kind in kinds}
+        return lookup in offered and "\0" not in value
 
     def get_search_results(
         self, request: HttpRequest, queryset: Questions, search_term: str

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from questions.admin.blindness import validates
 from questions.admin.pages import reviewed_study, study_page
+from questions.admin.undoing import last_own_step
 from questions.dashboard.queues import LONGEST_WAITING, QUEUES, Questions, queue_sizes
 from questions.models import Question, Viewing
 from questions.reviewing.people import writers_awaiting_review
@@ -89,4 +90,5 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         with_validators=submitted - sizes["stranded"],
         backlog=submitted > LONGEST_WAITING and LONGEST_WAITING,
         validates=validates(user),
+        last_step=last_own_step(user, study),
     )

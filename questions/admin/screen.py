@@ -1,18 +1,17 @@
 """One question, with all that a reviewer needs to judge it."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 from typing import Any
 
 from django.db.models import Prefetch, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
 
 from pairs.exposure import record_pairs_seen
 from pairs.models import Pair, Side
 from pairs.text import sentence_spans
 from questions.admin import queues
 from questions.admin.pages import study_page
+from questions.admin.undoing import last_own_step
 from questions.checks.advice import LABELS
 from questions.dashboard.people import writer_record
 from questions.dashboard.queues import QUEUES
@@ -24,11 +23,6 @@ from questions.reviewing.queue import review_reason
 from questions.reviewing.spans import can_keep
 from studies.admin.scoping import user_of
 from studies.errors import Refused
-from studies.models import Study, User
-
-_UNDOABLE = (Decision.Kind.RULING, Decision.Kind.FIX, Decision.Kind.KEEP)
-# So that a stray key cannot undo yesterday's work. A question's own history can undo at any time.
-_UNDO_KEY_REACH = timedelta(hours=1)
 
 Marked = tuple[dict[str, Any] | None, str]
 
@@ -53,19 +47,6 @@ def panes(pair: Pair, spans: list[Marked]) -> dict[str, Any]:
         shown.append((passage, marks))
         data.append({"side": side, "text": passage.text, "sentences": sentence_spans(passage.text)})
     return {"passages": shown, "passage_data": data}
-
-
-def _last_own_step(user: User, study: Study) -> dict[str, Any] | None:
-    """What the undo key takes back, unless something has happened to that question since."""
-    steps = Decision.objects.filter(undone=False).exclude(kind=Decision.Kind.UNDO).order_by("-pk")
-    recent = steps.filter(reviewer=user, kind__in=_UNDOABLE, created_at__gt=timezone.now() - _UNDO_KEY_REACH)
-    step = recent.filter(question__study=study).select_related("question").first()
-    if step is None:
-        return None
-    token = state_token(step.question)
-    if steps.filter(question=step.question, pk__gt=step.pk).exists() or not can_undo(step.question):
-        return None
-    return {"question": step.question_id, "token": token}
 
 
 def show(request: HttpRequest, question: Question, key: str, refusal: Refused | None = None) -> HttpResponse:
@@ -100,7 +81,7 @@ def show(request: HttpRequest, question: Question, key: str, refusal: Refused | 
         siblings=question.pair.questions.exclude(pk=question.pk).order_by("pk")[:10],
         revisions=question.revisions.order_by("-number"),
         can_undo=can_undo(question),
-        last_step=_last_own_step(user, study),
+        last_step=last_own_step(user, study),
         others=queues.others_viewing(user).filter(question=question).select_related("user"),
         reasons=Reason.choices,
         refusal=refusal,

@@ -51,6 +51,10 @@ def test_a_queue_is_worked_from_the_keyboard(open_page, study, writer, validator
     assert now(last) == "accepted"
     expect(page.locator("#unsettled .headline")).to_have_text("1")
 
+    arrive(page, "u")
+    arrive(page, "u")
+    assert (now(last), now(third), now(first)) == ("in_review", "in_review", "accepted")
+
 
 def test_the_slower_of_two_reviewers_is_told_and_loses_nothing(open_page, writer, validator, reviewer, owner):
     question = unsettled(writer, validator)

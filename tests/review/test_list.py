@@ -82,6 +82,17 @@ def test_a_bulk_action_leaves_what_another_reviewer_decided_meanwhile(writer, re
     assert "last by owner" in reply.text
 
 
+def test_a_question_that_left_the_filter_meanwhile_is_named(writer, reviewer, owner):
+    question, url = ask(writer), page_url(writer.study, "questions") + "?status__exact=submitted"
+    fields = {"action": "accept", "_selected_action": question.pk, "verdict": "accept"}
+    tokens = signed_in(reviewer).post(url, fields).context["tokens"]
+    decide(question, owner.user, "reject")
+    assert (
+        f"{question} was left" in signed_in(reviewer).post(url, fields | {"tokens": tokens}, follow=True).text
+    )
+    assert now(question) == "rejected"
+
+
 def test_too_large_a_selection_is_refused(writer, reviewer, monkeypatch):
     monkeypatch.setattr(bulk, "MOST", 1)
     questions = [ask(writer) for _ in range(2)]

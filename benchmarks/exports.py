@@ -1,4 +1,4 @@
-"""Times import_pairs, every export and a release, on pairs of 2 x 350 made-up words with a question each.
+"""Times import_pairs, every export and a release, on pairs of 2 x 350 made-up words.
 
 python -m benchmarks.exports --postgres URL --beside 100000
 """
@@ -45,14 +45,16 @@ def run(pairs: int, beside: int, formats: list[str], folder: Path) -> None:
 
     study = fill_study("bench", pairs=beside) if beside else open_study("bench")[0]
     owner = User.objects.create(username="owner")
-    files = [{"name": "pairs.jsonl", "path": str(write_pairs(folder / "pairs.jsonl", pairs, accepted=True))}]
 
     def export(format: str) -> int:
         return sum(map(len, Export(study, format).blocks(owner)))
 
     print(f"{pairs:,} pairs, in a study that has {beside:,} others, on {connection.vendor}\n")
     print("| Work | Seconds | Python's CPU seconds | Queries | Peak MB so far |\n|---|---|---|---|---|")
-    measure("import_pairs", partial(run_now, importing.JOB, "Import", study=study, files=files))
+    for accepted, name in enumerate(("import_pairs", "import_pairs, with questions")):
+        path = write_pairs(folder / "pairs.jsonl", pairs, seed=accepted, accepted=bool(accepted))
+        files = [{"name": path.name, "path": str(path)}]
+        measure(name, partial(run_now, importing.JOB, "Import", study=study, files=files))
     for format in formats or [*FORMATS, "release"]:
         if format == "release":
             measure("release", partial(run_now, releasing.JOB, "Release", study=study, name="v1"))

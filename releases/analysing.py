@@ -94,6 +94,13 @@ def analyses_of(study: Study) -> QuerySet[Analysis]:
     return study.analyses.filter(statistics__isnull=False).order_by("-pk")
 
 
+def with_removed_questions(study: Study) -> list[Analysis]:
+    """Analyses keep their own copy of the questions, so one taken before an erasure may still hold some."""
+    erasures = study.audit_entries.filter(action="member erased").exclude(detail__endswith=": 0")
+    latest = erasures.order_by("pk").last()
+    return list(analyses_of(study).filter(created_at__lt=latest.created_at)) if latest else []
+
+
 def get_analysis(study: Study, pk: int) -> Analysis:
     if analysis := analyses_of(study).filter(pk=pk).first():
         return analysis

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 from django.utils.crypto import salted_hmac
 
 from pairs.importing.batches import Import
@@ -150,7 +150,8 @@ class _Batch:
     def __init__(self, study: Study, lines: Sequence[Line], report: Report) -> None:
         self.study, self.report = study, report
         self.lines: list[Line] = []
-        stored = self._stored([question for line in lines for question in line.questions])
+        uids = [question["uid"] for line in lines for question in line.questions]
+        stored = study.questions.filter(uid__in=uids)
         rows = stored.values_list("uid", "pair__news__digest", "pair__wiki__digest", "text")
         self.holders = {uid: tuple(identity) for uid, *identity in rows}
 
@@ -168,39 +169,36 @@ class _Batch:
         # One batch at a time for each study, so that two imports of one file cannot both find a row new.
         Study.objects.select_for_update(no_key=True).filter(pk=self.study.pk).values("pk").get()
         prefer_quick_compression()
-        pairs = self._save_pairs(self._save_passages())
-        questions = {
-            question["uid"]: question | {"pair_id": pair}
-            for line, pair in zip(self.lines, pairs, strict=True)
-            for question in line.questions
-        }
-        known = self._stored(list(questions.values())).values_list("uid", flat=True)
-        self.report.notes["Questions added"] += self._insert_new(Question, questions, known)
+        passages = [each for line in self.lines for each in (line.news, line.wiki)]
+        digests = [passage["digest"] for passage in passages]
+        old_passages = dict(self.study.passages.filter(digest__in=digests).values_list("digest", "pk"))
+        pks = self._add(Passage, zip(digests, passages, strict=True), old_passages)
 
-    def _stored(self, questions: list[Columns]) -> QuerySet[Question]:
-        return self.study.questions.filter(uid__in=[question["uid"] for question in questions])
+        keys = [(pks[line.news["digest"]], pks[line.wiki["digest"]]) for line in self.lines]
+        stored = Pair.objects.filter(
+            news__in=set(old_passages.values()).intersection(news for news, _ in keys)
+        )
+        old_pairs = {(news, wiki): pk for news, wiki, pk in stored.values_list("news", "wiki", "pk")}
+        keyed = list(zip(keys, self.lines, strict=True))
+        pairs = ((key, line.pair | {"news_id": key[0], "wiki_id": key[1]}) for key, line in keyed)
+        pks = self._add(Pair, pairs, old_pairs)
+        self.report.added += len(pks) - len(old_pairs)
+        self.report.duplicates += len(keys) - (len(pks) - len(old_pairs))
 
-    def _save_passages(self) -> dict[str, int]:
-        # Reversed, so that the first line to bring a passage is the one that describes it.
-        passages = {each["digest"]: each for line in reversed(self.lines) for each in (line.news, line.wiki)}
-        stored = self.study.passages.filter(digest__in=passages)
-        self._insert_new(Passage, passages, stored.values_list("digest", flat=True))
-        return dict(stored.values_list("digest", "pk"))
+        old_questions = dict(Question.objects.filter(pair__in=old_pairs.values()).values_list("uid", "pk"))
+        questions = (
+            (each["uid"], each | {"pair_id": pks[key]}) for key, line in keyed for each in line.questions
+        )
+        self.report.notes["Questions added"] += len(self._add(Question, questions, old_questions)) - len(
+            old_questions
+        )
 
-    def _save_pairs(self, passages: dict[str, int]) -> list[int]:
-        keys = [(passages[line.news["digest"]], passages[line.wiki["digest"]]) for line in self.lines]
-        pairs: dict[tuple[int, int], Columns] = {}
-        for (news, wiki), line in zip(keys, self.lines, strict=True):
-            pairs.setdefault((news, wiki), line.pair | {"news_id": news, "wiki_id": wiki})
-        stored = Pair.objects.filter(news__in=[news for news, _ in pairs])
-        added = self._insert_new(Pair, pairs, stored.values_list("news", "wiki"))
-        self.report.added += added
-        self.report.duplicates += len(keys) - added
-        pks = {(news, wiki): pk for news, wiki, pk in stored.values_list("news", "wiki", "pk")}
-        return [pks[key] for key in keys]
-
-    def _insert_new(self, model: type[Model], rows: dict[Any, Columns], stored: Iterable[Any]) -> int:
-        known = set(stored)
-        new = [row | {"study_id": self.study.pk} for key, row in rows.items() if key not in known]
-        insert(model, new)
-        return len(new)
+    def _add(
+        self, model: type[Model], rows: Iterable[tuple[Any, Columns]], old: dict[Any, int]
+    ) -> dict[Any, int]:
+        """Save the first row under each key that is not `old`, and return the id for every key."""
+        new: dict[Any, Columns] = {}
+        for key, row in rows:
+            if key not in old and key not in new:
+                new[key] = row | {"study_id": self.study.pk}
+        return old | dict(zip(new, insert(model, list(new.values())), strict=True))

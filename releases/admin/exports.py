@@ -12,6 +12,7 @@ from django.shortcuts import redirect
 from releases import frozen
 from releases.admin import forms
 from releases.admin.pages import page
+from releases.analysing import with_removed_questions
 from releases.exporting import EMPTY, Export
 from releases.importing import upload_pairs
 from releases.releasing import Plan, start_release
@@ -36,7 +37,12 @@ def export_page(request: HttpRequest, slug: str) -> HttpResponseBase:
     if response := form.submit(download):
         return response
     levels = dict(Selection(study).questions().values_list("validation").annotate(Count("pk")))
-    context = {"levels": levels, "accepted": sum(levels.values()), "releases": frozen.releases_of(study)}
+    context: dict[str, Any] = {
+        "levels": levels,
+        "accepted": sum(levels.values()),
+        "releases": frozen.releases_of(study),
+    }
+    context["stale_analyses"] = with_removed_questions(study)
     return page(request, "export", study, "Export", form=form, **context)
 
 

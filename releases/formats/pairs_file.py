@@ -1,6 +1,7 @@
 """Read a line of the pairs file. Offsets refer to its text as it stands, and follow it through cleaning."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from pairs.readers.formats import line_of, web_address
@@ -39,7 +40,12 @@ def parse_pair(line: Mapping[str, Any]) -> PairRecord:
 def _named(value: Any, what: str) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise FormatError(f'{what} must be an object with a text, such as {{"text": "…"}}.')
-    return {name.strip().lower().replace("license", "licence"): each for name, each in value.items()}
+    return dict(zip(_folded(tuple(value)), value.values(), strict=True))
+
+
+@lru_cache(maxsize=64)
+def _folded(names: tuple[str, ...]) -> list[str]:
+    return [name.strip().lower().replace("license", "licence") for name in names]
 
 
 def _line(fields: Mapping[str, Any], name: str, limit: int) -> str:
@@ -93,7 +99,8 @@ def _question(fields: Mapping[str, Any], raw: Mapping[str, str], pair: PairRecor
 
 def _span(value: Any, raw: Mapping[str, str], pair: PairRecord) -> Span:
     fields = _named(value, "") if isinstance(value, dict) else {}
-    side, start, end = _word(fields, "side"), _offset(fields.get("start")), _offset(fields.get("end"))
+    side = str(fields.get("side")).strip().lower()
+    start, end = _offset(fields.get("start")), _offset(fields.get("end"))
     if side not in SIDES or start is None or end is None:
         raise FormatError('An answer or evidence is {"side": "news" or "wiki", "start": N, "end": N}.')
     text = raw[side]
@@ -113,5 +120,7 @@ def _span(value: Any, raw: Mapping[str, str], pair: PairRecord) -> Span:
 
 def _offset(value: Any) -> int | None:
     """Data frames write whole numbers as 12.0 or "12"."""
+    if type(value) is int:
+        return value
     digits = str(value).removesuffix(".0")
     return int(digits) if len(digits) < 12 and digits.removeprefix("-").isdecimal() else None

@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
 from pairs.models import Exposure
+from questions.erasing import erase_member
 from releases.analysis import DEFAULT_READER, baseline, entities
 from releases.analysis.dataset import Answer, located
 from releases.models import Mistake
@@ -135,6 +136,14 @@ def test_the_default_reader_finds_an_answer_in_a_late_window():
     context = "It rained all day. " * 150 + "Ann was born in Cork. " + "Bo ran home. " * 20
     found = baseline.load_reader(DEFAULT_READER).answer("Where was Ann born?", context)
     assert found == Answer("Cork", context.index("Cork"))
+
+
+def test_the_export_page_names_analyses_that_outlive_an_erasure(client, owner, question, analysis):
+    client.force_login(owner.user)
+    url = "/admin/releases/release/pilot/export/"
+    assert "may keep copies" not in client.get(url).text
+    erase_member(question.writer, owner.user, remove_questions=True)
+    assert "may keep copies" in client.get(url).text
 
 
 def test_another_studys_owner_cannot_reach_an_analysis(analysis):

@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+from operator import attrgetter
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -61,6 +62,15 @@ def test_a_bad_question_refuses_its_whole_line(study, change, cause):
     assert (result["added"], result["refused"]) == (1, 1)
     assert cause in result["problems"][-1] and "line 2" in result["problems"][-1]
     assert (study.pairs.count(), study.passages.count()) == (1, 2)
+
+
+def test_quotes_backslashes_and_empty_fields_are_stored_as_they_are(study):
+    text = 'He said "no, \\N".\n\\.\nThe end\t\\'
+    bring(study, [{"news": {"text": text}, "wiki": {"text": "NULL"}, "mentions": ['"Bo"']}])
+    pair = study.pairs.get()
+    assert (pair.texts, pair.news.title, pair.mentions) == ({"news": text, "wiki": "NULL"}, "", ['"Bo"'])
+    keys = attrgetter("digest", "document")
+    assert keys(pair.news) == keys(pair.news.set_keys())
 
 
 def test_only_an_accepted_question_has_a_level(study):

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from pairs.models import Exposure
 from questions.models import Decision, Revision
+from questions.pay.ledger import post_ledger
 from questions.pay.visits import release_tasks
 from studies.audit import record
 from studies.errors import Conflict
@@ -36,6 +37,7 @@ def erase_member(member: Member, actor: User, *, remove_questions: bool) -> int:
     member.attempts.all().delete()
     removed = member.questions.count() if remove_questions else 0
     if removed:
+        post_ledger(member.study)  # Their validators keep what they earned.
         member.questions.all().delete()
     if user:
         _unlink(member.study, user)

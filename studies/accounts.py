@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from studies.audit import record
-from studies.errors import Refused
+from studies.errors import Conflict, Refused
 from studies.links import spend_link
 from studies.models import Link, User
 
@@ -44,8 +44,10 @@ def reset_password(link: Link, password: str) -> User:
 
 @transaction.atomic
 def create_first_owner(link: Link, name: str, password: str, email: str = "") -> User:
-    """The link's holder runs the server, so they may also take a name that a command made."""
+    """The name may be that of an owner whom a command added. Anyone else's token would gain the server."""
     spend_link(link)
+    if (known := find_user(name)) and not known.memberships.filter(is_owner=True).exists():
+        raise Conflict(f"The name “{name}” is taken. Go back and choose another.")
     user = get_or_create_user(name)
     user.is_superuser, user.email = True, email
     set_password(user, password)

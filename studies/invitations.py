@@ -8,7 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from studies.audit import record
-from studies.errors import NotFound
+from studies.errors import Forbidden, NotFound
 from studies.members import add_member
 from studies.models import Invitation, Member, Study, User
 
@@ -62,6 +62,8 @@ def accept_invitation(invitation: Invitation, user: User) -> Member:
     if member := already_joined(invitation, user):
         return member
     require_live(invitation)
+    if invitation.joiners.contains(user):  # An owner has changed their roles since.
+        raise Forbidden("You have used this invitation before. Ask the study's owner about your roles.")
     Invitation.objects.filter(pk=invitation.pk).update(uses=F("uses") + 1)
     invitation.joiners.add(user)
     return add_member(invitation.study, user, invitation.roles, qualified=invitation.vouched, actor=user)

@@ -34,7 +34,10 @@ class _Work:
 
     def void(self, credits: QuerySet[Credit]) -> QuerySet[Credit]:
         """Unpaid credits whose work no longer earns, such as a bonus after its acceptance was undone."""
-        return credits.filter(~Exists(self.rows.filter(pk=OuterRef("item"))), kind=self.kind, payout=None)
+        # Work that was deleted, when its question's writer was erased, was still done.
+        stands = Exists(self.rows.model.objects.filter(pk=OuterRef("item")))
+        earns = Exists(self.rows.filter(pk=OuterRef("item")))
+        return credits.filter(stands, ~earns, kind=self.kind, payout=None)
 
 
 def _work(study: Study) -> list[_Work]:
@@ -93,7 +96,7 @@ def balance_of(member: Member) -> Balance:
     )
 
 
-def _post(study: Study) -> Study:
+def post_ledger(study: Study) -> Study:
     """Lock the study and bring its ledger up to date. Call it in a transaction."""
     study = Study.objects.select_for_update(no_key=True).get(pk=study.pk)
     for work in _work(study):
@@ -112,7 +115,7 @@ def _post(study: Study) -> Study:
 @transaction.atomic
 def set_rates(study: Study, actor: User, **values: Any) -> None:
     """Work already done keeps its rate. Work done while a rate was 0 gets the new one."""
-    before = _post(study)
+    before = post_ledger(study)
     if values.get("currency", before.currency) != before.currency and _credits(study).exists():
         raise Conflict("The currency cannot change once pay has been earned in it.")
     vars(study).update(values)
@@ -123,7 +126,7 @@ def set_rates(study: Study, actor: User, **values: Any) -> None:
 @transaction.atomic
 def make_payout(study: Study, recruitment: Recruitment | None, actor: User) -> Payout:
     """Move all that is owed through one Prolific study, or to invited members, into a new bonus file."""
-    _post(study)
+    post_ledger(study)
     payout = Payout.objects.create(study=study, recruitment=recruitment)
     owed = _credits(study).filter(recruitment=recruitment, payout=None, member__user__isnull=False)
     if not owed.update(payout=payout):

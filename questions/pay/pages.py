@@ -37,7 +37,10 @@ def _code_page(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 
 def _resume(request: HttpRequest, visit: Visit) -> HttpResponse:
-    return _code_page(request, visit) if visit.outcome else redirect(work_url(visit.member))
+    if visit.outcome:
+        return _code_page(request, visit)
+    visits.enter_visit(visit)
+    return redirect(work_url(visit.member))
 
 
 def _own_visit(request: HttpRequest, recruitment: Recruitment, viewer: User) -> Visit | None:

@@ -95,12 +95,21 @@ def _may_have_work(study: Study, role: str) -> bool:
     return study.pairs.filter(unfinished, state=Pair.State.READY).exists()
 
 
+@transaction.atomic
+def enter_visit(visit: Visit) -> None:
+    """Make this the visit that the member's work counts towards. They may have left another unfinished."""
+    member = visit.member
+    if member.visit_id != visit.pk:
+        release_tasks(member)
+        member.tasks.filter(state=Task.State.LEASED).update(visit=visit)
+        member.visit = visit
+        member.save(update_fields=["visit"])
+
+
 def begin_visit(visit: Visit, recruitment: Recruitment) -> None:
     """Turn the visitor away now if that is sure to come, not after the tutorial and the test."""
-    member = visit.member
-    release_tasks(member)
-    member.tasks.filter(state=Task.State.LEASED).update(visit=visit)
-    if not recruitment.is_open or not _may_have_work(member.study, recruitment.role):
+    enter_visit(visit)
+    if not recruitment.is_open or not _may_have_work(recruitment.study, recruitment.role):
         end_visit(visit, Visit.Outcome.NO_WORK)
 
 

@@ -3,11 +3,10 @@
 import secrets
 
 from django.contrib.auth.hashers import make_password
-from django.utils import timezone
 
 from studies.errors import Forbidden
 from studies.members import add_member
-from studies.models import Member, Participant, Recruitment, User, Visit
+from studies.models import Participant, Recruitment, User, Visit
 from studies.prolific.arrivals import Arrival
 
 
@@ -40,10 +39,10 @@ def admit(recruitment: Recruitment, arrival: Arrival, viewer: User | None) -> tu
         if visit.member.user != user:
             raise Forbidden("This submission is someone else's. Open the study from Prolific again.")
         return visit, False
-    member = add_member(recruitment.study, user, [recruitment.role])
-    member.visits.filter(ended_at=None).update(ended_at=timezone.now())
-    member.visit = recruitment.visits.create(
+    member = recruitment.study.members.filter(user=user).first()
+    if member is None or member.roles:  # Someone whose roles the owner took away does not get one back.
+        member = add_member(recruitment.study, user, [recruitment.role])
+    visit = recruitment.visits.create(
         member=member, submission=arrival.submission, prolific_study=arrival.study
     )
-    Member.objects.filter(pk=member.pk).update(visit=member.visit)
-    return member.visit, True
+    return visit, True

@@ -41,8 +41,9 @@ def test_add_member_with_one_bad_name_adds_nobody(db):
     assert not User.objects.exists()
 
 
-def test_the_first_owner_link_works_until_an_owner_can_sign_in(owner, client):
+def test_the_first_owner_link_works_until_an_owner_can_sign_in(owner, writer, client):
     path, spare = links.first_owner_path(), links.first_owner_path()
+    assert client.post(path, {"username": "writer", **NEW}).status_code == 409
     client.post(path, {"username": "ada", **NEW})
     assert signed_in(client) == "ada"
     assert User.objects.get(username="ada").is_superuser

@@ -51,6 +51,13 @@ def test_joining_never_takes_an_existing_name_and_joining_twice_uses_one_place(s
     assert Member.objects.get(pk=writer.pk).roles == ["writer", "validator"]
 
 
+def test_a_removed_member_cannot_use_their_invitation_again(study, owner, client):
+    invitation = invite(study, owner.user, ["writer"], most_uses=5)
+    join(invitation, "ada", client)
+    set_roles(study.members.get(user__username="ada"), [], owner.user, vouched=False)
+    assert join(invitation, "", client).status_code == 403
+
+
 def test_one_place_goes_to_one_of_many_at_once(transactional_db, study, owner):
     invitation = invite(study, owner.user, ["writer"])
 

@@ -16,6 +16,7 @@ from studies.models import Visit
 from tests import cast
 from tests.crowd.people import browser_of, participant
 from tests.crowd.stand_in import new_ids
+from tests.review.scenes import validate
 
 
 @pytest.fixture(autouse=True)
@@ -84,6 +85,12 @@ def test_an_erased_member_is_in_no_file(study, owner, question):
     payout = ledger.make_payout(study, None, owner.user)
     erase_member(question.writer, owner.user, remove_questions=True)
     assert list(ledger.payout_lines(payout)) == []
+
+
+def test_validators_keep_their_pay_when_the_writer_is_erased(owner, validator, question):
+    validate(validator, question)
+    erase_member(question.writer, owner.user, remove_questions=True)
+    assert pay(owner) == "validator,0.10\n"
 
 
 def test_hourly_pay_is_the_median_against_prolifics_minimum(study, owner, recruitment):

@@ -5,13 +5,16 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from questions.models import Task
 from questions.pay.visits import check_visit
 from studies import links
 from studies.lifecycle import set_state
-from studies.models import Member, Participant, Recruitment, Visit
+from studies.members import set_roles
+from studies.models import Member, Participant, Recruitment, Study, Visit
 from tests import cast
 from tests.crowd.people import arrive, ask_next, browser_of, participant, signed_in
 from tests.crowd.stand_in import new_ids, new_key
+from tests.review.scenes import ask, validate
 
 
 def code_of(client):
@@ -86,6 +89,38 @@ def test_a_second_submission_is_a_new_visit_of_the_same_person(study, recruitmen
     again, _ = participant(recruitment, client, new_ids(PROLIFIC_PID=ids["PROLIFIC_PID"]))
     assert (again.pk, member.visits.count(), Participant.objects.count()) == (member.pk, 2, 1)
     assert again.visit != member.visit
+
+
+def test_a_validator_finishes_after_the_set_number(study, writer, recruitment):
+    questions = [cast.write(writer), ask(writer), ask(writer)]
+    Study.objects.update(control_rate=0)
+    validating = study.recruitments.create(role="validator", quota=2)
+    member, client = participant(validating)
+    member.vouched = True  # So that the scene can name questions by their own ids.
+    member.save()
+    for question in questions[:2]:
+        assert ask_next(client, "validate")["id"]
+        validate(member, question)
+    assert ask_next(client, "validate")["reason"] == "visit_finished"
+    assert code_of(client) == validating.finished_code
+
+
+def test_an_unfinished_visit_can_be_taken_up_after_another(study, recruitment):
+    ids = new_ids()
+    member, client = participant(recruitment, ids=ids)
+    validating = study.recruitments.create(role="validator")
+    arrive(validating, client, new_ids(PROLIFIC_PID=ids["PROLIFIC_PID"]))
+    assert code_of(client) == validating.no_work_code
+    arrive(recruitment, client, ids)
+    assert Task.objects.get(pk=ask_next(client)["id"]).visit == member.visit
+
+
+def test_a_removed_participant_gets_a_code_but_no_role(recruitment):
+    ids = new_ids()
+    member, client = participant(recruitment, ids=ids)
+    set_roles(member, [], None, vouched=False)
+    arrive(recruitment, client, new_ids(PROLIFIC_PID=ids["PROLIFIC_PID"]))
+    assert (code_of(client), Member.objects.get(pk=member.pk).roles) == (recruitment.no_work_code, [])
 
 
 def test_an_unpaid_member_costs_no_query(writer, django_assert_num_queries):

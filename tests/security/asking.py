@@ -37,7 +37,7 @@ def ask(client, method, address, body=None):
 
     with transaction.atomic(), connection.execute_wrapper(watch):
         if method == "GET":
-            reply = client.get(address)
+            reply = client.get(address, body)
         else:
             as_json = {"content_type": "application/json"} if body and address.startswith("/api/") else {}
             reply = client.post(address, body or {}, **as_json)

@@ -12,7 +12,7 @@ OUTSIDE = {"anonymous", "outsider", "neighbour"}
 
 
 def faults_of(client, where, rule, *, allowed, outside):
-    replies = {method: ask(client, method, where, rule.body) for method in ("GET", "POST")}
+    replies = {"GET": ask(client, "GET", where), "POST": ask(client, "POST", where, rule.body)}
     if allowed and rule.who != EVERYONE and all(reply.refused for reply in replies.values()):
         yield "is refused"
     for method, reply in replies.items():

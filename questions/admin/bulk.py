@@ -21,9 +21,7 @@ def _apply(request: HttpRequest, questions: list[Question], form: DecisionForm) 
     tokens = dict(item.partition("=")[::2] for item in request.POST["tokens"].split())
     # The list's filter still applies, and a question that was decided meanwhile may have left it.
     gone = sorted(tokens.keys() - {str(question.pk) for question in questions})
-    refusals = [
-        f"Question {pk} was left as it is. It has changed, and no longer fits the filter." for pk in gone
-    ]
+    refusals = [f"Question {pk} was left as it is. It no longer fits the filter." for pk in gone]
     for question in questions:
         try:
             decide(

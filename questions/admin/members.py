@@ -117,6 +117,8 @@ def erase(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     )
     messages.success(request, f"The member is erased. Questions removed: {removed}.")
     if removed and (study.releases.exists() or study.analyses.exists()):
-        messages.warning(request, "Releases and analyses may hold the removed questions. Withdraw or delete those.")
+        messages.warning(
+            request, "Releases and analyses may hold the removed questions. Withdraw or delete those."
+        )
         return redirect("admin:study-export", study.slug)
     return redirect("admin:study-members", study.slug)

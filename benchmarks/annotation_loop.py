@@ -42,7 +42,6 @@ def signed_in(site: stack.Site, name: str) -> requests.Session:
     session = stack.client()
     link = site.run("sign_in_link", name, "--port", site.port).strip()
     session.get(link).raise_for_status()
-    session.post(link, {"csrfmiddlewaretoken": session.cookies["csrftoken"]}, allow_redirects=False)
     session.headers["X-CSRFToken"] = session.cookies["csrftoken"]
     return session
 

@@ -43,9 +43,8 @@ def built_pairs(site, study):
 
 
 class Job:
-    def __init__(self, site, owner, reply):
-        assert reply.status_code == 202, reply.text
-        self.owner, self.url = owner, f"{site.url}/api/jobs/{reply.json()['id']}/"
+    def __init__(self, site, owner, number):
+        self.owner, self.url = owner, f"{site.url}/api/jobs/{number}/"
 
     def read(self):
         reply = self.owner.get(self.url, timeout=60)
@@ -62,13 +61,19 @@ class Job:
         return self.read()["result"]
 
 
+def _start(site, owner, route, **body):
+    reply = owner.post(f"{site.url}/api/studies/{route}/", **body)
+    assert reply.status_code == 202, reply.text
+    return Job(site, owner, reply.json()["id"])
+
+
 def upload_news(site, owner, study, path):
     with path.open("rb") as file:
-        return Job(site, owner, owner.post(f"{site.url}/api/studies/{study}/news/", files={"file": file}))
+        return _start(site, owner, f"{study}/news", files={"file": file})
 
 
 def start_build(site, owner, study):
-    return Job(site, owner, owner.post(f"{site.url}/api/studies/{study}/builds/", json={}))
+    return _start(site, owner, f"{study}/builds", json={})
 
 
 class Crowd:

@@ -69,10 +69,8 @@ def test_the_demo_prints_links_that_sign_in_once_and_keeps_them_out_of_the_log(e
     assert {each.laddr.ip for each in stack.family(server)[0].net_connections()} == {"127.0.0.1"}
     assert stat.S_IMODE((embedded.home / "secret_key").stat().st_mode) == 0o600
     for link in links.values():
-        browser = stack.client()
-        browser.get(link)
-        assert (
-            "/sign-in/" not in browser.post(link, {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}).url
-        )
+        page = stack.client().get(link)
+        assert page.ok
+        assert "/sign-in/" not in page.url
         assert stack.client().get(link).status_code == 404
         assert embedded.log.count(link.split("/")[-2]) == 1

@@ -63,7 +63,12 @@ def whole_number(name: str, default: int) -> int:
 def database(home: Path) -> dict[str, Any]:
     if url("DATABASE_URL", "postgresql", "postgres"):
         # Renewed each minute, so that an idle server does not hold connections that a restart has cut.
-        return dict(dj_database_url.parse(os.environ["DATABASE_URL"].strip(), conn_max_age=60))
+        found: dict[str, Any] = dict(
+            dj_database_url.parse(os.environ["DATABASE_URL"].strip(), conn_max_age=60)
+        )
+        # Compiling a query with many subqueries takes PostgreSQL seconds, and none of ours gains from it.
+        found["OPTIONS"] = {"options": "-c jit=off", "connect_timeout": 10} | found.get("OPTIONS", {})
+        return found
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": home / "parallelqa.sqlite3",

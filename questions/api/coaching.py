@@ -1,6 +1,7 @@
 """Advice on a question that is being typed."""
 
 from dataclasses import asdict
+from typing import Any
 
 from django.db import models
 from django.urls import path
@@ -48,6 +49,12 @@ class CheckedSerializer(serializers.Serializer):
     words = WordSerializer(many=True, help_text="In code points of the text as sent. No stop words.")
 
 
+def advice_json(task: Task, body: dict[str, Any]) -> dict[str, Any]:
+    warnings = advise_writer(task, body["text"], body["answer"], body["question"])
+    words = word_sources(body["text"], task.pair.news.text, task.pair.wiki.text)
+    return {"enabled": True, "warnings": list(map(asdict, warnings)), "words": list(map(asdict, words))}
+
+
 class CheckQuestion(View):
     @extend_schema(summary="Get advice on a draft", request=CheckSerializer, responses=CheckedSerializer)
     def post(self, request: Request, pk: int) -> Response:
@@ -55,11 +62,7 @@ class CheckQuestion(View):
         task = get_task(self.user, pk, Task.Kind.WRITE)
         if not task.study.coaching:
             return Response({"enabled": False, "warnings": [], "words": []})
-        warnings = advise_writer(task, body["text"], body["answer"], body["question"])
-        words = word_sources(body["text"], task.pair.news.text, task.pair.wiki.text)
-        return Response(
-            {"enabled": True, "warnings": list(map(asdict, warnings)), "words": list(map(asdict, words))}
-        )
+        return Response(advice_json(task, body))
 
 
 urlpatterns = [path("tasks/<int:pk>/check/", CheckQuestion.as_view(), name="api-check")]

@@ -1,6 +1,5 @@
 """What the desk needs beyond a task: a pair's questions, revising, a visit's progress, a preview's advice."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.urls import path
@@ -12,14 +11,12 @@ from rest_framework.response import Response
 from pairs.exposure import record_pairs_seen
 from pairs.models import Pair
 from pairs.text import sentence_spans
-from questions.api.coaching import CheckedSerializer, CheckSerializer
+from questions.api.coaching import CheckedSerializer, CheckSerializer, advice_json
 from questions.api.fields import DraftSerializer, PassageSerializer, SpanField, draft_of, passage_json
-from questions.checks.sources import word_sources
-from questions.coaching import advise_writer
 from questions.leases import get_task
 from questions.models import Question, Task
 from questions.pay.visits import visit_progress
-from questions.writing.submitting import revise_question
+from questions.writing.submitting import most_questions, revise_question
 from studies.access import get_member, get_study
 from studies.api.base import View
 from studies.errors import Forbidden, NotFound
@@ -98,7 +95,8 @@ class WritingDesk(View):
     @extend_schema(summary="Read a writing task and its pair's questions", responses=DeskSerializer)
     def get(self, request: Request, pk: int) -> Response:
         task = get_task(self.user, pk, Task.Kind.WRITE)  # Taking it recorded that its passages were seen.
-        held = {"id": task.pk, "state": task.state, "most_questions": task.study.questions_per_task}
+        most = most_questions(task, task.questions.count())
+        held = {"id": task.pk, "state": task.state, "most_questions": most}
         return Response(held | pair_json(task.pair, task.study, task.pk))
 
 
@@ -132,11 +130,7 @@ class CheckInPreview(View):
         if pair is None:
             raise NotFound("This study has no such pair.")
         record_pairs_seen(self.user.pk, [pair])  # Advice quotes the passages.
-        warnings = advise_writer(Task(pair=pair), body["text"], body["answer"])
-        words = word_sources(body["text"], pair.news.text, pair.wiki.text)
-        return Response(
-            {"enabled": True, "warnings": list(map(asdict, warnings)), "words": list(map(asdict, words))}
-        )
+        return Response(advice_json(Task(pair=pair), body))
 
 
 urlpatterns = [

@@ -42,7 +42,6 @@ class WritingTaskSerializer(serializers.Serializer):
     passages = PassageSerializer(many=True)
     entity = serializers.CharField(allow_blank=True)
     mentions = serializers.ListField(child=serializers.CharField())
-    most_questions = serializers.IntegerField()
     coaching = serializers.BooleanField()
     expires_at = serializers.DateTimeField()
 
@@ -77,7 +76,6 @@ def writing_task_json(task: Task) -> dict[str, Any]:
         "passages": [passage_json(pair.news), passage_json(pair.wiki)],
         "entity": pair.entity,
         "mentions": pair.mentions,
-        "most_questions": task.study.questions_per_task,
         "coaching": task.study.coaching,
         "expires_at": task.expires_at,
     }

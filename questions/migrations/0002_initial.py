@@ -146,7 +146,7 @@ class Migration(migrations.Migration):
                 ('touched_at', models.DateTimeField(null=True)),
                 ('expires_at', models.DateTimeField(null=True)),
                 ('active_seconds', models.FloatField(default=0)),
-                ('skip_reason', models.CharField(blank=True, choices=[('wrong_entity', 'The Wikipedia passage is about someone or something else'), ('unrelated', 'The passages are unrelated'), ('nothing_to_ask', 'I found nothing to ask'), ('upsetting', 'The content is upsetting')], max_length=20)),
+                ('skip_reason', models.CharField(blank=True, choices=[('wrong_entity', 'The Wikipedia passage is about someone or something else'), ('unrelated', 'The passages are unrelated'), ('nothing_to_ask', 'I found nothing to ask'), ('upsetting', 'The content is upsetting'), ('other', 'Another reason')], max_length=20)),
                 ('member', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='tasks', to='studies.member')),
                 ('pair', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tasks', to='pairs.pair')),
                 ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='tasks', to='studies.study')),

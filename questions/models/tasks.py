@@ -24,6 +24,7 @@ class Task(models.Model):
         UNRELATED = "unrelated", "The passages are unrelated"
         NOTHING_TO_ASK = "nothing_to_ask", "I found nothing to ask"
         UPSETTING = "upsetting", "The content is upsetting"
+        OTHER = "other", "Another reason"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="tasks", db_index=False)
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="tasks")

@@ -20,7 +20,7 @@ from studies.models import Member, Role, Study, StudyText, User
 from studies.texts import current_text, render_markdown
 
 # The other reasons would suggest that a question may have no answer in the passage shown.
-_VALIDATORS_SKIP = [(Task.SkipReason.UPSETTING.value, Task.SkipReason.UPSETTING.label)]
+_VALIDATORS_SKIP = [(why.value, why.label) for why in (Task.SkipReason.UPSETTING, Task.SkipReason.OTHER)]
 # Named in the page, so that they load together and not one import after another.
 _SHARED_MODULES = ["api", "board", "cursor", "dom", "drafts", "frame", "pane", "passages", "text"]
 

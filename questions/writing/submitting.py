@@ -64,6 +64,14 @@ def check_draft(draft: Draft, pair: Pair, *, needs_evidence: bool = True) -> dic
     }
 
 
+def most_questions(task: Task, written: int) -> int:
+    """How many questions the task may hold, given that `written` are on it."""
+    assert task.member is not None
+    limit, left = task.study.questions_per_task, questions_left(task.member)
+    # A leased task always has room for one more, so that a cap set meanwhile costs nobody their draft.
+    return limit if left is None else min(limit, written + max(left, task.state == Task.State.LEASED))
+
+
 def submit_question(task: Task, key: str, draft: Draft, *, finish: bool = False) -> Question:
     """Save a question once, however often its key is sent. Call it with the task locked.
 
@@ -73,10 +81,7 @@ def submit_question(task: Task, key: str, draft: Draft, *, finish: bool = False)
     assert member is not None
     if repeat := next((question for question in written if question.key == key), None):
         return repeat
-    limit = task.study.questions_per_task
-    if (left := questions_left(member)) is not None:
-        # Never below one more, so that a cap set meanwhile does not cost the writer their draft.
-        limit = min(limit, len(written) + max(left, task.state == Task.State.LEASED))
+    limit = most_questions(task, len(written))
     if len(written) >= limit:
         raise Refused(f"This task has its {limit} questions. Ask for the next one.", "task_ended")
     if task.state not in (Task.State.LEASED, Task.State.LAPSED):

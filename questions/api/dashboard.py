@@ -88,7 +88,7 @@ class DashboardSerializer(fields.Serializer):
     human = HumanScoresSerializer()
     agreement = AgreementSerializer()
     writers = WriterRecordSerializer(many=True)
-    validators = ValidatorRecordSerializer(many=True)
+    validators = ValidatorRecordSerializer(many=True)  # type: ignore[assignment]
     stuck = StuckSerializer(many=True)
 
 

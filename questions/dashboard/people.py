@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from statistics import median
+from typing import Any
 
 from django.db.models import Count, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Lower
@@ -104,7 +105,7 @@ def _validators(members: QuerySet[Member], tasks: QuerySet[Task]) -> list[Valida
         controls=Count("passed_control"),
         passed=Count("pk", filter=Q(passed_control=True)),
     )
-    counts = {row["validator"]: row for row in rows}
+    counts: dict[int, Any] = {row["validator"]: row for row in rows}
     times = _median_seconds(tasks, Task.Kind.VALIDATE)
 
     def record(member: Member) -> Validator:

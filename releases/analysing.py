@@ -115,10 +115,6 @@ def mistakes_of(analysis: Analysis) -> QuerySet[Mistake]:
     return Mistake.objects.filter(system__in=systems_of(analysis))
 
 
-def delete_analysis(analysis: Analysis) -> None:
-    analysis.delete()
-
-
 def remove_system(analysis: Analysis, name: str) -> None:
     systems_of(analysis).filter(name=clean_line(name)).delete()
 

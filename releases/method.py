@@ -44,7 +44,7 @@ def _writing(selection: Selection) -> list[str]:
     return [
         *sentences,
         "A validator answers a question from the answer's passage alone, then from both, and only then "
-        f"sees the writer's answer. The study asks for {validators} of them for each question. "
+        f"sees the writer's answer. Validators to a question: {validators}. "
         "Reviewers settle the rest.",
     ]
 

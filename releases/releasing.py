@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from pairs.text import clean_line
 from releases import frozen
 from releases.selection import Selection
-from releases.splits import parse_shares
+from releases.splits import DEFAULT_SHARES, parse_shares
 from studies.errors import Conflict, Refused
 from studies.jobs.queue import enqueue
 from studies.models import Job, Study, User
@@ -32,7 +32,7 @@ HELP = {
 @dataclass(frozen=True)
 class Plan:
     name: str
-    shares: str = "80/10/10"
+    shares: str = "/".join(map(str, DEFAULT_SHARES))
     separate_writers: bool = False
     without_news: bool = False
     validation: Sequence[str] = ()

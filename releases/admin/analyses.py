@@ -44,7 +44,7 @@ def analysis_page(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
     study = get_study(user, slug)
     analysis = analysing.get_analysis(study, pk)
     if "delete" in request.POST:
-        analysing.delete_analysis(analysis)
+        analysis.delete()
         return redirect("admin:study-analyses", slug)
     if "remove" in request.POST:
         analysing.remove_system(analysis, request.POST["remove"])
@@ -86,7 +86,7 @@ def _figures(found: dict[str, Any]) -> dict[str, Any]:
 
 def _percent_bar(label: str, percent: float, interval: list[float]) -> Bar:
     low, high = interval
-    return Bar(label, percent / 100, f"{percent:.1f}", f"{low:.1f}–{high:.1f}", low / 100, high / 100)
+    return Bar(label, percent / 100, f"{percent:.2f}", f"{low:.1f}–{high:.1f}", low / 100, high / 100)
 
 
 def _retrieval_charts(found: dict[str, Any]) -> Charts:
@@ -96,7 +96,7 @@ def _retrieval_charts(found: dict[str, Any]) -> Charts:
             "This data", found["sentence_retrieval"][method], found["sentence_retrieval_intervals"][method]
         )
         paper = [
-            Bar(f"{source} (paper)", figures[method] / 100, f"{figures[method]:.1f}", tone="muted")
+            Bar(f"{source} (paper)", figures[method] / 100, f"{figures[method]:.2f}", tone="muted")
             for source, figures in tables.PAPER_RETRIEVAL.items()
         ]
         charts.append((name, [own, *paper]))
@@ -107,5 +107,7 @@ def _error_bars(system: dict[str, Any]) -> list[Bar]:
     total, bars = sum(system["errors"].values()), []
     for category, name in CATEGORIES.items():
         count, confirmed = system["errors"].get(category, 0), system["confirmed"].get(category, 0)
-        bars.append(Bar(name, count / total, f"{count / total:.0%}", f"{count:,}; {confirmed:,} confirmed"))
+        bars.append(
+            Bar(name, count / total, f"{count / total:.0%}", f"({count:,}, of which {confirmed:,} confirmed)")
+        )
     return bars

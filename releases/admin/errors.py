@@ -74,7 +74,6 @@ def _card(mistake: Mistake) -> dict[str, Any]:
         "mistake": mistake,
         "example": example,
         "golds": list(dict.fromkeys(answer.text for answer in example.answers)),
-        "suggested": CATEGORIES[mistake.suggested],
         "context": context,
         "marks": marks,
         "excerpts": _excerpts(context, marks),

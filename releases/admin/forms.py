@@ -7,6 +7,7 @@ from questions.models import InferenceType, Question
 from releases.admin.pages import PageForm
 from releases.analysis import DEFAULT_READER
 from releases.formats import FORMATS
+from releases.formats.context import LARGEST_SEED
 from releases.releasing import HELP, Plan
 from releases.splits import SPLITS
 from studies.models import Study
@@ -25,10 +26,6 @@ def _several(label: str, choices: Any) -> forms.MultipleChoiceField:
     )
 
 
-def _seed() -> forms.IntegerField:
-    return forms.IntegerField(initial=Plan.seed, min_value=0, max_value=2**31 - 1, help_text=HELP["seed"])
-
-
 def _releases(study: Study, none: str, *, standing: bool = True) -> forms.ChoiceField:
     releases = study.releases.filter(withdrawn_at=None) if standing else study.releases.all()
     names = releases.order_by("-pk").values_list("name", flat=True)
@@ -44,6 +41,7 @@ class _SourceForm(PageForm):
         super().__init__(request)
         self.fields["release"] = _releases(study, "The study as it is now")
         self.fields["release"].label = "Questions of"
+        self.order_fields(["release"])
 
 
 class ExportForm(_SourceForm):
@@ -62,7 +60,7 @@ class ExportForm(_SourceForm):
     seed = forms.IntegerField(
         required=False,
         min_value=0,
-        max_value=2**31 - 1,
+        max_value=LARGEST_SEED,
         help_text=f"{HELP['seed']} By default 0, or the release's.",
     )
     without_news = forms.BooleanField(
@@ -78,7 +76,7 @@ class ReleaseForm(PageForm):
     without_news = forms.BooleanField(required=False, label=HELP["without_news"].rstrip("."))
     validation = _several("Validation levels", Question.Level.choices)
     inference_type = _several("Inference types", InferenceType.choices)
-    seed = _seed()
+    seed = forms.IntegerField(initial=Plan.seed, min_value=0, max_value=LARGEST_SEED, help_text=HELP["seed"])
     creator = forms.CharField(max_length=300, required=False, help_text=HELP["creator"])
     licence = forms.CharField(max_length=200, required=False, help_text=HELP["licence"])
     url = forms.URLField(

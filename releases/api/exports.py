@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from pairs.api.imports import FileField, UploadView
 from releases.exporting import CHOICES, Export
 from releases.formats import FORMATS
+from releases.formats.context import LARGEST_SEED
 from releases.importing import upload_pairs
 from studies.access import get_study
 from studies.api.base import View
@@ -38,7 +39,7 @@ class ExportOptions(serializers.Serializer):
     status = several("status")
     validation = several("validation")
     inference_type = several("inference_type")
-    seed = serializers.IntegerField(required=False, min_value=0, max_value=2**31 - 1)
+    seed = serializers.IntegerField(required=False, min_value=0, max_value=LARGEST_SEED)
     order = serializers.ChoiceField(CHOICES["order"], default="seeded")
     without_news = serializers.BooleanField(default=False)
 

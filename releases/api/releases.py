@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from releases import frozen
 from releases.api.exports import FileView, several
+from releases.formats.context import LARGEST_SEED
 from releases.models import Release
 from releases.releasing import HELP, Plan, start_release
 from studies.access import get_study
@@ -26,7 +27,7 @@ class PlanSerializer(serializers.Serializer):
     validation = several("validation")
     inference_type = several("inference_type")
     seed = serializers.IntegerField(
-        default=Plan.seed, min_value=0, max_value=2**31 - 1, help_text=HELP["seed"]
+        default=Plan.seed, min_value=0, max_value=LARGEST_SEED, help_text=HELP["seed"]
     )
     creator = _text("creator", 300)
     licence = _text("licence", 200)

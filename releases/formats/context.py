@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from releases.formats.records import PairRecord, QuestionRecord, Span, draw
+from releases.formats.records import FormatError, PairRecord, QuestionRecord, Span, draw
 
 SEPARATOR = "\n\n"
+LARGEST_SEED = 2**31 - 1
 ORDERS = ("seeded", "news-first", "wiki-first")
 
 
@@ -17,6 +18,10 @@ class Layout:
     split: str = "all"
     seed: int = 0
     order: str = "seeded"
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.seed <= LARGEST_SEED:
+            raise FormatError(f"The seed must be a whole number from 0 to {LARGEST_SEED:,}.")
 
     def sides(self, pair: PairRecord) -> tuple[str, str]:
         seeded = self.order == "seeded"
@@ -55,7 +60,7 @@ class Context:
                     "start": start,
                     "end": start + len(passage.text),
                     "title": passage.title,
-                    "source": passage.source or ("Wikipedia" if side == "wiki" else ""),
+                    "source": self.pair.source(side),
                     "url": passage.url,
                     "licence": passage.licence,
                 }

@@ -73,6 +73,9 @@ class PairRecord:
     def passage(self, side: str) -> PassageRecord:
         return self.news if side == "news" else self.wiki
 
+    def source(self, side: str) -> str:
+        return self.passage(side).source or ("Wikipedia" if side == "wiki" else "")
+
     def cut(self, span: Span) -> str:
         return self.passage(span.side).text[span.start : span.end]
 

@@ -48,8 +48,7 @@ class Contents:
         for name, counts in self.labels.items():
             counts.update(getattr(question, name) for question in pair.questions)
         for side in SIDES:
-            passage = pair.passage(side)
-            self.sources[side, passage.source or UNSTATED, passage.licence or UNSTATED] += 1
+            self.sources[side, pair.source(side) or UNSTATED, pair.passage(side).licence or UNSTATED] += 1
 
     @property
     def columns(self) -> dict[str, str]:

@@ -29,7 +29,9 @@ AWKWARD = [
 ]
 AWKWARD += ["\u200b", "\xa0", "\t", "\u2028", "Dr. ", "7-6", "\\"]
 texts = (
-    st.lists(st.sampled_from(AWKWARD) | st.text(max_size=5), min_size=1, max_size=25).map("".join).map(clean)
+    st.lists(st.sampled_from(AWKWARD) | st.text(st.characters(), max_size=5), min_size=1, max_size=25)
+    .map("".join)
+    .map(clean)
 )
 
 

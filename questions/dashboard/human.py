@@ -11,7 +11,7 @@ from django.db.models import Count, F, OuterRef, Q, Sum
 from questions.intervals import Estimate, mean_from_sums, mean_of, wilson
 from questions.models import Validation
 from questions.scoring import exact_match, f1
-from questions.validating.blindness import count_of
+from questions.validating.blindness import as_one, count_of
 from studies.models import Study
 
 # Agreement is scored in Python. This many questions already pin it to about two points.
@@ -42,17 +42,16 @@ class Agreement:
 
 def human_scores(study: Study) -> HumanScores:
     """Against the writer's answer, over every wording that was validated, whatever became of it."""
-    counted = Q(discounted=False, knew_already=False)
-    columns: dict[str, Any] = {
-        "n": Count("pk", filter=counted),
-        "knew": Count("pk", filter=Q(discounted=False, knew_already=True)),
-        "dropped": Count("pk", filter=Q(discounted=True)),
-    }
+    # Most rows are wanted, and as_one keeps SQLite from fetching them one by one through an index.
+    answered = Validation.objects.filter(_ANSWERED, as_one(Q(validator__in=study.members.all())))
+    columns: dict[str, Any] = {"n": Count("*")}
     for stage in ("single", "both"):
         score = F(f"{stage}_f1")
         for name, summed in (("hits", F(f"{stage}_em")), ("total", score), ("squares", score * score)):
-            columns[f"{stage}_{name}"] = Sum(summed, filter=counted, default=0.0)
-    sums = Validation.objects.filter(_ANSWERED, validator__in=study.members.all()).aggregate(**columns)
+            columns[f"{stage}_{name}"] = Sum(summed, default=0.0)
+    sums = answered.filter(discounted=False, knew_already=False).aggregate(**columns)
+    left_out = answered.filter(Q(discounted=True) | Q(knew_already=True))
+    discounted = dict(left_out.values_list("discounted").annotate(n=Count("*")))
 
     def scores(stage: str) -> Scores:
         return Scores(
@@ -60,7 +59,7 @@ def human_scores(study: Study) -> HumanScores:
             mean_from_sums(sums[f"{stage}_total"], sums[f"{stage}_squares"], sums["n"]),
         )
 
-    return HumanScores(scores("single"), scores("both"), sums["knew"], sums["dropped"])
+    return HumanScores(scores("single"), scores("both"), discounted.get(False, 0), discounted.get(True, 0))
 
 
 def _compare(one: dict[str, Any] | None, other: dict[str, Any] | None) -> tuple[float, float]:

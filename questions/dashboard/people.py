@@ -49,7 +49,7 @@ class Validator(Person):
 def _median_seconds(tasks: QuerySet[Task], kind: str) -> dict[int | None, float]:
     times = defaultdict(list)
     done = tasks.filter(kind=kind, state=Task.State.DONE)
-    for member, seconds in done.values_list("member", "active_seconds"):
+    for member, seconds in done.values_list("member", "active_seconds").iterator():
         times[member].append(seconds)
     return {member: median(seconds) for member, seconds in times.items()}
 

@@ -106,6 +106,22 @@ def test_a_study_that_is_running_has_nothing_stuck_until_its_pairs_run_out(study
     assert [each.code for each in summarise(study).stuck] == ["no_pairs"]
 
 
+def test_another_studys_work_is_not_counted(study, writer, validator):
+    validate(validator, ask(writer))
+    before = summarise(study)
+    fill_study("elsewhere", pairs=20, questions=80, members=4, words=5)
+    assert summarise(study) == before
+
+
+def test_stranded_questions_are_counted_at_the_front_of_a_long_queue(study, writer, owner, monkeypatch):
+    for module in ("questions.dashboard.queues", "questions.dashboard.stuck"):
+        monkeypatch.setattr(f"{module}.LONGEST_WAITING", 2)
+    questions = [ask(writer) for _ in range(3)]
+    assert summarise(study).stuck[0].message.startswith("At least 2 questions have no blind validator")
+    listed = signed_in(owner).get(page_url(study, "questions"), {"waiting": "stranded"})
+    assert set(listed.context["cl"].result_list) == set(questions)
+
+
 def test_only_reviewers_read_the_dashboard(study, writer, validator):
     for member in (writer, validator):
         assert cast.api(member).get(f"/api/studies/{study.slug}/dashboard/").status_code == 403

@@ -128,7 +128,10 @@ def confirm_mistake(analysis: Analysis, pk: int, category: str, user: User) -> N
 
 def results(analysis: Analysis) -> dict[str, Any]:
     """The statistics as `analyse` gives them, and for each system its scores and its errors by category."""
-    systems = {each.name: each.scores | {"errors": {}, "confirmed": {}} for each in systems_of(analysis)}
+    scored = systems_of(analysis).values_list("name", "scores")
+    systems: dict[str, Any] = {
+        name: {**(scores or {}), "errors": {}, "confirmed": {}} for name, scores in scored
+    }
     counts = mistakes_of(analysis).values_list("system__name", "category")
     for name, category, total, sure in counts.annotate(
         n=Count("pk"), sure=Count("pk", filter=Q(confirmed=True))

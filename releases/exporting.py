@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from pairs.exposure import record_passages_seen
 from pairs.models import Pair, Passage
-from questions.models import InferenceType, Question
+from questions.models import Decision, InferenceType, Question
 from releases import formats, frozen
 from releases.exposure import record_documents_seen
 from releases.formats.context import ORDERS, Layout
@@ -87,7 +87,9 @@ class Export:
         """The file, piece by piece. A signed-in `user` is from now on not blind to its passages."""
         records = self.records()
         if user:
+            latest = _latest_rows()
             self._record_seen(user)
+            records = self._catching_up(records, user, latest)
         audit.record(self.study, user, "export", self._description())
         if self.without_news:
             return in_blocks(write_withheld(formats.checked(records), self.layout))
@@ -126,6 +128,14 @@ class Export:
                 self.questions += len(pair.questions)
                 yield pair
 
+    def _catching_up(
+        self, pairs: Iterator[PairRecord], user: User, latest: list[int]
+    ) -> Iterator[PairRecord]:
+        """The snapshot is taken just after the record of what is seen, so it can hold a little more."""
+        yield from pairs
+        if _latest_rows() != latest:
+            self._record_seen(user)
+
     def _pairs_in_split(self) -> set[int]:
         splits = standing_splits(self.selection.links().values(), self.layout.seed)
         return {pk for pk, split in splits.items() if split == self.split}
@@ -148,7 +158,7 @@ class Export:
         chosen = self.selection
         words = [
             self.format,
-            self.release and f"release {self.release}",
+            f"release {self.release}" if self.release else "",
             self.split,
             *chosen.status,
             *chosen.validation,
@@ -156,6 +166,10 @@ class Export:
         ]
         words += [f"seed {self.layout.seed}", self.layout.order, "without news" * self.without_news]
         return ", ".join(filter(None, words))
+
+
+def _latest_rows() -> list[int]:
+    return [model.objects.aggregate(last=Max("pk"))["last"] for model in (Pair, Question, Decision)]
 
 
 def _naming_faults(blocks: Iterator[bytes]) -> Iterator[bytes]:

@@ -18,7 +18,8 @@ class PageForm(forms.Form):
 
     def __init__(self, request: HttpRequest) -> None:
         is_sent = request.POST.get("form") == self.prefix
-        super().__init__(*((request.POST, request.FILES) if is_sent else ()), label_suffix="")
+        data, files = (request.POST, request.FILES) if is_sent else (None, None)
+        super().__init__(data, files, label_suffix="")
 
     def submit(self, action: Callable[..., Job | HttpResponseBase]) -> HttpResponseBase | None:
         """Call `action` with the fields, if they were sent and are valid. A refusal shows on the form."""

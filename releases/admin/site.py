@@ -1,5 +1,8 @@
 """The addresses of a study's Export and Analyses pages. Each view checks that the person owns the study."""
 
+from collections.abc import Callable
+from typing import Any
+
 from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern, path
@@ -8,7 +11,7 @@ from releases.admin import analyses, errors, exports
 from releases.models import Release
 from studies.admin.scoping import StudyScopedAdmin
 
-_PAGES = [
+_PAGES: list[tuple[str, Callable[..., Any], str]] = [
     ("export/", exports.export_page, "export"),
     ("import-pairs/", exports.import_pairs_page, "import-pairs"),
     ("new/", exports.new_release_page, "new-release"),

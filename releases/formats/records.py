@@ -46,8 +46,10 @@ class QuestionRecord:
 
     @classmethod
     def of(cls, entry: dict[str, Any]) -> "QuestionRecord":
-        lists = {name: [Span(**span) for span in entry[name]] for name in ("other_answers", "evidence")}
-        return cls(**entry | lists | {"answer": Span(**entry["answer"])})
+        spans: dict[str, Any] = {
+            name: [Span(**span) for span in entry[name]] for name in ("other_answers", "evidence")
+        }
+        return cls(**{**entry, **spans, "answer": Span(**entry["answer"])})
 
     @property
     def answers(self) -> list[Span]:
@@ -67,8 +69,8 @@ class PairRecord:
     @classmethod
     def of(cls, line: dict[str, Any]) -> "PairRecord":
         """A record again, from JSON that this program wrote. `parse_pair` reads what users bring."""
-        passages = {side: PassageRecord(**line[side]) for side in SIDES}
-        return cls(**line | passages | {"questions": [QuestionRecord.of(each) for each in line["questions"]]})
+        parts: dict[str, Any] = {side: PassageRecord(**line[side]) for side in SIDES}
+        return cls(**{**line, **parts, "questions": [QuestionRecord.of(each) for each in line["questions"]]})
 
     def passage(self, side: str) -> PassageRecord:
         return self.news if side == "news" else self.wiki

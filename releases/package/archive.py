@@ -37,6 +37,7 @@ def write_archive(
                 for block in blocks:
                     digest.update(block)
                     member.write(block)
+            archive.filelist[-1].external_attr = 0o644 << 16  # The default is for the owner alone.
             checksums[name] = digest.hexdigest()
 
         for layout in layouts:

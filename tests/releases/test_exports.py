@@ -164,6 +164,13 @@ def test_an_export_ends_blindness_for_its_passages_only_and_is_logged(study, own
     assert seen.all().count() == 4
 
 
+def test_a_pair_that_arrives_as_an_export_starts_is_recorded_as_seen(study, owner):
+    blocks = Export(study, "pairs").blocks(owner.user)
+    bring(study, [line(0)])
+    assert len(rows_of(b"".join(blocks))) == 1
+    assert Exposure.objects.count() == 2
+
+
 def test_a_split_ends_blindness_for_that_split(study, owner):
     bring(study, [line(number) for number in range(30)])
     rows = rows_of(download(owner, "hf-jsonl", "?split=train").getvalue())

@@ -3,6 +3,8 @@ from django.urls import include, path
 
 from annotation_site.health import health
 
+admin.autodiscover()
+
 # The annotation loop comes first, as routes are tried in order.
 urlpatterns = [
     path("api/", include("questions.api.urls")),

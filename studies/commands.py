@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -15,10 +16,12 @@ from studies.lifecycle import open_study
 from studies.models import Study
 
 
+_LOG_SECONDS = 5
+
+
 @contextmanager
 def _progress_bar() -> Iterator[Watcher]:
-    # A log file gets a line now and then, not a bar redrawn twice a second.
-    with tqdm(leave=False, unit="", mininterval=0.1 if sys.stderr.isatty() else 5, miniters=1) as bar:
+    with tqdm(leave=False, unit="", miniters=1) as bar:
 
         def watch(done: int, total: int | None, step: str) -> None:
             if step != bar.desc:
@@ -28,6 +31,20 @@ def _progress_bar() -> Iterator[Watcher]:
             bar.update(done - bar.n)
 
         yield watch
+
+
+@contextmanager
+def _progress_lines() -> Iterator[Watcher]:
+    """For a log file: a line for each step, and now and then within one."""
+    shown, shown_at = None, 0.0
+
+    def watch(done: int, total: int | None, step: str) -> None:
+        nonlocal shown, shown_at
+        if step != shown or time.monotonic() - shown_at > _LOG_SECONDS:
+            shown, shown_at = step, time.monotonic()
+            print(f"{step}: {done:,}{f' of {total:,}' if total else ''}", file=sys.stderr)
+
+    yield watch
 
 
 class Command(BaseCommand):
@@ -71,5 +88,5 @@ class Command(BaseCommand):
         return study
 
     def run_job(self, function: str, title: str, study: Study | None = None, **params: Any) -> dict[str, Any]:
-        with _progress_bar() as watcher:
+        with (_progress_bar if sys.stderr.isatty() else _progress_lines)() as watcher:
             return run_now(function, title, study=study, watcher=watcher, **params)

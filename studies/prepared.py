@@ -4,10 +4,10 @@ For the annotation loop only. This leans on the ORM's internals, so a test compa
 """
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Generic, TypeVar
 
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models.query import get_related_populators
 
 M = TypeVar("M", bound=models.Model)
@@ -61,3 +61,21 @@ class Prepared(Generic[M]):
 
     def first(self, **values: int | str) -> M | None:
         return next(iter(self.all(**values)), None)
+
+
+@cache
+def _insertion(model: type[models.Model]) -> tuple[str, list[Any]]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(connection.ops.quote_name(field.column or "") for field in fields)
+    values = ", ".join(["%s"] * len(fields))
+    return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({values}) RETURNING id", fields
+
+
+def insert(row: M) -> M:
+    """`row.save()` for a new row."""
+    (sql, fields), database = _insertion(type(row)), connections[DEFAULT_DB_ALIAS]
+    with database.cursor() as cursor:
+        cursor.execute(sql, [field.get_db_prep_save(field.pre_save(row, True), database) for field in fields])
+        row.pk = cursor.fetchall()[0][0]
+    row._state.adding, row._state.db = False, database.alias
+    return row

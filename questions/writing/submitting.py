@@ -16,7 +16,7 @@ from questions.models import Decision, InferenceType, Question, Revision, Task, 
 from questions.spans import Span, check_answer, check_span
 from studies.errors import Conflict, Refused
 from studies.models import Member, User
-from studies.prepared import Param, Prepared
+from studies.prepared import Param, Prepared, insert
 
 LONGEST_QUESTION = 1000
 MOST_EVIDENCE = 50
@@ -100,8 +100,7 @@ def submit_question(task: Task, key: str, draft: Draft, *, finish: bool = False)
         seconds=task.active_seconds,
         **columns,
     )
-    question.save(force_insert=True)
-    return question
+    return insert(question)
 
 
 def replace_wording(question: Question, columns: dict[str, Any], user: User | None, key: str = "") -> None:

@@ -136,6 +136,7 @@ class Site:
             if not name.startswith(("DATABASE_URL", "REDIS_URL", "PARALLELQA_", "DJANGO_", "PYTEST_"))
         }
         self.env = inherited | {"PARALLELQA_HOME": str(home), **variables}
+        self.env["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
         self.home, self.port = home, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.processes: list[subprocess.Popen[bytes]] = []

@@ -3,8 +3,6 @@
 import json
 import os
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -36,7 +34,6 @@ def test_only_the_site_is_published_and_every_lasting_service_is_watched(service
 
 def test_the_services_own_commands_make_a_working_stack(services, production):
     site = production
-    site.env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{site.env['PATH']}"
     assert set(services["web"]["environment"]) >= {"DATABASE_URL", "REDIS_URL"}
 
     def native(command):

@@ -106,7 +106,7 @@ class Migration(migrations.Migration):
                 ('queued_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('pair', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='questions', to='pairs.pair')),
                 ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='questions', to='studies.study')),
-                ('writer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='questions', to='studies.member')),
+                ('writer', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='questions', to='studies.member')),
             ],
         ),
         migrations.AddField(
@@ -226,6 +226,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='question',
             index=models.Index(fields=['study', 'status', 'id'], name='questions_q_study_i_77695a_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='question',
+            index=models.Index(fields=['writer', 'id'], name='latest_by_writer'),
         ),
         migrations.AddIndex(
             model_name='question',

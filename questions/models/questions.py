@@ -107,7 +107,7 @@ class Question(Wording):
     study = models.ForeignKey(Study, models.CASCADE, related_name="questions", db_index=False)
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="questions")
     task = models.ForeignKey(Task, models.SET_NULL, null=True, related_name="questions", db_index=False)
-    writer = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="questions")
+    writer = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="questions", db_index=False)
     imported_writer = models.CharField(max_length=100, blank=True)  # the pseudonym in a pairs file
     key = models.CharField(max_length=200, blank=True)
     revision = models.PositiveIntegerField(default=1)
@@ -131,6 +131,7 @@ class Question(Wording):
         ]
         indexes = [
             models.Index(fields=["study", "status", "id"]),
+            models.Index(fields=["writer", "id"], name="latest_by_writer"),
             models.Index(
                 fields=["study", "queued_at", "id"],
                 condition=models.Q(status="submitted"),

@@ -17,6 +17,9 @@ from releases.formats import FORMATS
 from tests import cast
 from tests.validating.desk import Desk
 
+# Ids that start again from 1 mostly coincide, which keeps the number of addresses small.
+pytestmark = pytest.mark.django_db(transaction=True, reset_sequences=True)
+
 HIDDEN, WRITERS = "zqhidden", "zqwriters"
 _PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>|\(\?P<(\w+)>[^)]*\)")
 

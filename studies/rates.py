@@ -1,51 +1,54 @@
 """Rate limits. Each web process counts for itself, in memory, so a check needs no query and no Redis."""
 
-import math
-import time
+import hashlib
 from dataclasses import dataclass
 
 from django.conf import settings
+from django.core.cache.backends.locmem import LocMemCache
 from django.http import HttpRequest
-from limits import RateLimitItem, parse
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from studies.errors import TooFast
 
-storage = MemoryStorage()
-_limiter = FixedWindowRateLimiter(storage)
+counters = LocMemCache("rates", {"OPTIONS": {"MAX_ENTRIES": 50_000}})
 
 
 @dataclass(frozen=True)
 class Limit:
-    what: str
-    rate: RateLimitItem
+    """At most so many in a window that opens with the first."""
 
-    def _refusal(self, key: str) -> TooFast:
-        reset = _limiter.get_window_stats(self.rate, self.what, key).reset_time
-        minutes = max(1, math.ceil((reset - time.time()) / 60))
-        wait = f"{minutes} minute{'s' * (minutes != 1)}"
-        return TooFast(
-            f"The limit of {self.rate.amount:,} {self.what} has been reached. Try again in {wait}."
-        )
+    what: str
+    most: int
+    minutes: int
+
+    def _counter(self, key: str) -> str:
+        return hashlib.blake2s(f"{self.what} {key}".encode(), digest_size=12).hexdigest()
+
+    def _refusal(self) -> TooFast:
+        wait = f"{self.minutes} minutes" if self.minutes > 1 else "a minute"
+        return TooFast(f"The limit of {self.most:,} {self.what} has been reached. Try again in {wait}.")
 
     def count(self, key: str) -> None:
-        if not _limiter.hit(self.rate, self.what, key):
-            raise self._refusal(key)
+        counter = self._counter(key)
+        try:
+            count = counters.incr(counter)
+        except ValueError:
+            counters.add(counter, count := 1, 60 * self.minutes)
+        if count > self.most:
+            raise self._refusal()
 
     def check(self, key: str) -> None:
         """Refuse if the limit is reached, without counting."""
-        if not _limiter.test(self.rate, self.what, key):
-            raise self._refusal(key)
+        if counters.get(self._counter(key), 0) >= self.most:
+            raise self._refusal()
 
 
-GUESSES = Limit("wrong passwords for this name", parse("10 per 5 minutes"))
-GUESSES_ANYWHERE = Limit("wrong passwords for this name from anywhere", parse("100 per 15 minutes"))
-FAILURES = Limit("failed sign-ins from your network", parse("500 per 5 minutes"))
-JOINS = Limit("attempts to join from your network", parse("1000 per 10 minutes"))
-RESET_MAILS = Limit("reset mails to this address", parse("5 per hour"))
-BROWSER_SUBMITS = Limit("submits a minute", parse("1200 per minute"))
-TOKEN_SUBMITS = Limit("submits a minute by token", parse("60000 per minute"))
+GUESSES = Limit("wrong passwords for this name", 10, minutes=5)
+GUESSES_ANYWHERE = Limit("wrong passwords for this name from anywhere", 100, minutes=15)
+FAILURES = Limit("failed sign-ins from your network", 500, minutes=5)
+JOINS = Limit("attempts to join from your network", 1000, minutes=10)
+RESET_MAILS = Limit("reset mails to this address", 5, minutes=60)
+BROWSER_SUBMITS = Limit("submits a minute", 1200, minutes=1)
+TOKEN_SUBMITS = Limit("submits a minute by token", 60_000, minutes=1)
 
 
 def address_of(request: HttpRequest) -> str:

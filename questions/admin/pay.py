@@ -1,6 +1,7 @@
 """The owner's page for rates, hourly pay and bonus files."""
 
-from collections import Counter
+from collections import defaultdict
+from decimal import Decimal
 
 from django import forms
 from django.contrib import messages
@@ -41,10 +42,10 @@ def pay(request: HttpRequest, study: Study) -> HttpResponse:
     balances = ledger.balances(study)
     people = hourly.earners(study, balances)
     payable = {person.member.pk for person in people if person.member.user_id}
-    owed: Counter[int | None] = Counter()
+    owed: dict[int | None, Decimal] = defaultdict(Decimal)
     for (member, recruitment), balance in balances.items():
         if member in payable:
-            owed[recruitment] += balance.owed  # type: ignore[assignment]
+            owed[recruitment] += balance.owed
     payouts = study.payouts.annotate(
         total=Sum("credits__amount"), people=Count("credits__member", distinct=True)
     )
@@ -54,7 +55,9 @@ def pay(request: HttpRequest, study: Study) -> HttpResponse:
         "minimum": hourly.MINIMUM[study.currency],
         "recommended": hourly.RECOMMENDED[study.currency],
         "owed": sum(owed.values()),
-        "due": [(each, owed[each and each.pk]) for each in [*study.recruitments.order_by("pk"), None]],
+        "due": [
+            (each, owed[each.pk if each else None]) for each in [*study.recruitments.order_by("pk"), None]
+        ],
         "payouts": payouts.select_related("recruitment").order_by("-pk"),
         "page": Paginator(people, 100).get_page(request.GET.get("page")),
     }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
@@ -31,6 +31,17 @@ class _Work:
     def uncredited(self) -> QuerySet[Any]:
         credited = Exists(Credit.objects.filter(kind=self.kind, item=OuterRef("pk")))
         return self.rows.filter(~credited) if self.rate else self.rows.none()
+
+    def credit(self) -> None:
+        """In one statement, so that the study is locked only briefly however much work there is."""
+        rows = self.uncredited().order_by().values_list("pk", self.earner, _RECRUITMENT)
+        sql, params = rows.query.sql_with_params()
+        columns = "kind, amount, item, member_id, recruitment_id"
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"INSERT INTO questions_credit ({columns}) SELECT %s, %s, work.* FROM ({sql}) AS work",
+                [str(self.kind), self.rate, *params],
+            )
 
     def void(self, credits: QuerySet[Credit]) -> QuerySet[Credit]:
         """Unpaid credits whose work no longer earns, such as a bonus after its acceptance was undone."""
@@ -101,14 +112,8 @@ def post_ledger(study: Study) -> Study:
     study = Study.objects.select_for_update(no_key=True).get(pk=study.pk)
     for work in _work(study):
         work.void(_credits(study)).delete()
-        rows = work.uncredited().values_list("pk", work.earner, _RECRUITMENT)
-        Credit.objects.bulk_create(
-            (
-                Credit(kind=work.kind, item=item, member_id=earner, recruitment_id=through, amount=work.rate)
-                for item, earner, through in rows
-            ),
-            batch_size=2000,
-        )
+        if work.rate:
+            work.credit()
     return study
 
 

@@ -7,9 +7,9 @@ from tests.crowd.stand_in import Prolific
 
 @pytest.fixture(autouse=True)
 def fresh_limits():
-    rates.storage.reset()
+    rates.counters.clear()
     yield
-    rates.storage.reset()
+    rates.counters.clear()
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,6 @@ import subprocess
 import sys
 
 from django.test import Client, RequestFactory
-from limits import parse
 
 from studies import rates
 from studies.accounts import set_password
@@ -35,14 +34,14 @@ def test_a_class_of_sixty_behind_one_address_joins_and_mistypes(study, owner):
 
 
 def test_joining_is_limited_by_address(study, owner, recruitment, client):
-    for _ in range(rates.JOINS.rate.amount):
+    for _ in range(rates.JOINS.most):
         rates.JOINS.count("127.0.0.1")
     assert client.post(f"/join/{invite(study, owner.user, ['writer']).secret}/").status_code == 429
     assert client.get(f"/prolific/{recruitment.secret}/").status_code == 429
 
 
 def test_submits_are_limited_for_each_person_and_route(writer, question, monkeypatch):
-    monkeypatch.setattr(rates, "BROWSER_SUBMITS", rates.Limit("submits", parse("2 per minute")))
+    monkeypatch.setattr(rates, "BROWSER_SUBMITS", rates.Limit("submits", 2, minutes=1))
     client, address = browser_of(writer), f"/api/tasks/{question.task_id}/finish/"
     assert [client.post(address).status_code for _ in range(3)] == [200, 200, 429]
     assert client.post(address.replace("finish", "renew")).status_code == 200
@@ -50,7 +49,9 @@ def test_submits_are_limited_for_each_person_and_route(writer, question, monkeyp
 
 
 def test_a_token_may_submit_300_times_a_second_for_a_minute():
-    assert rates.TOKEN_SUBMITS.rate.amount / rates.TOKEN_SUBMITS.rate.get_expiry() > 3 * 300
+    assert rates.TOKEN_SUBMITS.minutes == 1
+    for _ in range(300 * 60):
+        rates.TOKEN_SUBMITS.count("1 SubmitQuestion")
 
 
 def test_a_forwarded_address_counts_only_as_the_proxy_wrote_it(settings):

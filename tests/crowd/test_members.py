@@ -8,9 +8,11 @@ from django.utils import timezone
 from pairs.models import Exposure
 from questions.erasing import erase_member
 from questions.models import Question
+from releases.releasing import Plan, start_release
 from studies.errors import Conflict, Refused
 from studies.gates import check_gates
 from studies.invitations import accept_invitation, invite, revoke_invitation
+from studies.jobs.runner import run_queued
 from studies.lifecycle import create_study, open_study, set_state
 from studies.members import set_roles
 from studies.models import Invitation, Member, Study, User
@@ -141,3 +143,24 @@ def test_erasing_in_one_study_keeps_the_account_for_another(study, owner):
     erase_member(study.members.get(user__username="ada"), owner.user, remove_questions=False)
     assert [member.study.slug for member in User.objects.get(username="ada").memberships.all()] == ["other"]
     assert Invitation.objects.get().note == ""
+
+
+def test_a_release_of_removed_questions_is_withdrawn_and_the_log_tells_all(study, owner, question):
+    cast.make_pair(study)
+    kept, api = cast.write(cast.make_member(study, "second", "writer")), cast.api(owner)
+    for each in (question, kept):
+        api.post(f"/api/questions/{each.pk}/decision/", {"verdict": "accept"})
+    api.get("/api/studies/pilot/export/squad/")
+    start_release(study, owner.user, Plan("v1", "0/0/100"))
+    run_queued()
+    erase = reverse("admin:study-erase", args=["pilot", question.writer_id])
+    assert browser_of(owner).post(erase, {"questions": "remove"}).url == reverse(
+        "admin:study-export", args=["pilot"]
+    )
+    assert study.releases.get().questions.filter(uid=question.uid).exists()
+    api.post("/api/studies/pilot/releases/v1/withdraw/", {"reason": "A writer was erased"})
+    start_release(study, owner.user, Plan("v2", "0/0/100", supersedes="v1"))
+    run_queued()
+    assert [row.uid for row in study.releases.get(supersedes__name="v1").questions.all()] == [kept.uid]
+    actions = set(study.audit_entries.filter(actor=owner.user).values_list("action", flat=True))
+    assert {"question accepted", "export", "roles changed", "member erased"} <= actions

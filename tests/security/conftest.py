@@ -9,4 +9,4 @@ from tests.security.world import World
 def world(db, monkeypatch):
     monkeypatch.setattr(entities, "available", lambda: False)  # Loading spaCy's model only takes time.
     yield World()
-    rates.storage.reset()
+    rates.counters.clear()

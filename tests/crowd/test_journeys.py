@@ -13,7 +13,7 @@ from tests import cast
 from tests.coaching.learners import response_to
 from tests.crowd.people import PASSWORD
 from tests.crowd.stand_in import new_ids
-from tests.desk.browsing import compose, drag
+from tests.desk.browsing import compose, drag, submit
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -74,8 +74,7 @@ def write_one(page):
     page.click("#start")
     expect(page.locator("#work")).to_be_visible()
     compose(page)
-    with page.expect_response("**/questions/"):
-        page.click("#submit")
+    submit(page)
 
 
 def test_an_owner_goes_from_an_empty_install_to_a_closed_study(open_page):

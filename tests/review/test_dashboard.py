@@ -127,8 +127,26 @@ def test_only_reviewers_read_the_dashboard(study, writer, validator):
         assert cast.api(member).get(f"/api/studies/{study.slug}/dashboard/").status_code == 403
 
 
-def queries_by_page(slug, questions):
+def multiply_questions(study, times):
+    """Far quicker than filling. The benchmark has every table at full size."""
+    fields = [field for field in Question._meta.fields if field.name not in ("id", "uid", "task")]
+    columns = ", ".join(connection.ops.quote_name(field.column) for field in fields)
+    last = study.questions.latest("pk").pk
+    with connection.cursor() as cursor:
+        for copy in range(1, times):
+            cursor.execute(
+                f"INSERT INTO questions_question (uid, {columns}) SELECT uid || %s, {columns} "
+                "FROM questions_question WHERE study_id = %s AND id <= %s",
+                [f"-{copy}", study.pk, last],
+            )
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE")
+
+
+def queries_by_page(slug, questions, times=1):
     study = fill_study(slug, pairs=questions // 4 + 5, questions=questions, members=6, words=5)
+    multiply_questions(study, times)
+    assert study.questions.count() == questions * times
     client, counts = signed_in(cast.make_member(study, f"{slug}-owner", "owner")), {}
     for name, address in addresses(study).items():
         with CaptureQueriesContext(connection) as queries:
@@ -138,4 +156,4 @@ def queries_by_page(slug, questions):
 
 
 def test_pages_use_as_many_queries_at_100_000_questions_as_at_100(db):
-    assert queries_by_page("small", 100) == queries_by_page("large", 100_000)
+    assert queries_by_page("small", 100) == queries_by_page("large", 2000, times=50)

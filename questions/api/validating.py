@@ -154,7 +154,7 @@ class Answers(View):
     )
     def post(self, request: Request, pk: int) -> Response:
         body = self.read(AnswersSerializer)
-        answers = [stages.Answer(**{"answer": None, **given(each)}) for each in body["answers"]]
+        answers = [stages.Answer(**(given(each) | {"answer": each["answer"]})) for each in body["answers"]]
         with transaction.atomic():
             task = leases.get_task(self.user, pk, Task.Kind.VALIDATE, lock=True)
             items = stages.record_answers(task, answers, body["stage"])

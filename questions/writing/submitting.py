@@ -1,6 +1,6 @@
 """Saving what a writer wrote."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,33 +34,42 @@ class Draft:
     pasted: bool = False
 
 
-def check_draft(draft: Draft, pair: Pair, *, needs_evidence: bool = True) -> dict[str, Any]:
-    """The draft as a question's columns."""
-    text, texts = clean_line(draft.text), pair.texts
+def check_wording(
+    text: str, answer: Span, evidence: Sequence[Span], texts: Mapping[str, str]
+) -> dict[str, Any]:
+    """A question's text and spans as its columns."""
+    text = clean_line(text)
     if not any(character.isalnum() for character in text):
         raise Refused("The question is empty. Type one first.", "empty_question")
     if len(text) > LONGEST_QUESTION:
         raise Refused(f"The question has {len(text):,} characters; the limit is {LONGEST_QUESTION:,}.")
-    if len(draft.evidence) > MOST_EVIDENCE:
-        raise Refused(f"{len(draft.evidence)} spans of evidence are marked; the limit is {MOST_EVIDENCE}.")
-    answer = check_answer(draft.answer, texts)
-    evidence = dict.fromkeys(check_span(span, texts, "evidence") for span in draft.evidence)
-    other = other_side(answer.side)
-    if needs_evidence and all(span.side != other for span in evidence):
-        raise Refused(
-            f"Mark what the question needs from the {Side(other).label} passage as evidence.", "no_evidence"
-        )
+    if len(evidence) > MOST_EVIDENCE:
+        raise Refused(f"{len(evidence)} spans of evidence are marked; the limit is {MOST_EVIDENCE}.")
+    answer = check_answer(answer, texts)
+    checked = dict.fromkeys(check_span(span, texts, "evidence") for span in evidence)
     return {
         "text": text,
         "answer_side": answer.side,
         "answer_start": answer.start,
         "answer_end": answer.end,
         "answer_text": answer.cut(texts),
-        "evidence": [span.as_json() for span in evidence],
+        "evidence": [span.as_json() for span in checked],
+    }
+
+
+def check_draft(draft: Draft, pair: Pair, *, needs_evidence: bool = True) -> dict[str, Any]:
+    """The draft as a question's columns."""
+    texts = pair.texts
+    columns = check_wording(draft.text, draft.answer, draft.evidence, texts)
+    side, other = draft.answer.side, other_side(draft.answer.side)
+    if needs_evidence and all(span.side != other for span in draft.evidence):
+        message = f"Mark what the question needs from the {Side(other).label} passage as evidence."
+        raise Refused(message, "no_evidence")
+    return columns | {
         "inference_type": draft.inference_type,
         "warnings": list(dict.fromkeys(draft.warnings)),
         "pasted": draft.pasted,
-        "expression": referring_expression(text, texts[answer.side], texts[other]),
+        "expression": referring_expression(columns["text"], texts[side], texts[other]),
     }
 
 

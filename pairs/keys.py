@@ -8,6 +8,6 @@ def text_digest(*parts: str) -> str:
 
 
 def document_key(side: str, title: str, text: str) -> int:
-    """Names the article or page that a passage comes from, in every study: a page by title, all else by text."""
+    """Names a passage's article or page, in every study: a page by its title, all else by its text."""
     name = f"page\0{title}" if side == "wiki" and title else text
     return int.from_bytes(blake2b(name.encode(), digest_size=8).digest(), signed=True)

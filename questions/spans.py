@@ -1,4 +1,4 @@
-"""A span is a passage and [start, end) in code points. The server cuts its text; no client's copy is trusted."""
+"""A span is a passage and [start, end) in code points. The server cuts its text itself."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

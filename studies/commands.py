@@ -15,7 +15,6 @@ from studies.jobs.runner import Watcher, run_now
 from studies.lifecycle import open_study
 from studies.models import Study
 
-
 _LOG_SECONDS = 5
 
 

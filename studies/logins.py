@@ -1,4 +1,4 @@
-"""Django's database sessions and user look-up, on prepared queries, as every request of a browser runs both."""
+"""Django's sessions and user look-up on prepared queries, as every request of a browser runs both."""
 
 from django.contrib.auth import backends
 from django.contrib.sessions.backends import db

@@ -20,8 +20,8 @@ class Param(models.Expression):
         super().__init__(output_field=models.Field())
         self.name = name
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return "%s", (self,)
 
 
 class Prepared(Generic[M]):
@@ -41,7 +41,7 @@ class Prepared(Generic[M]):
             compiler.klass_info["model"],
             [columns[index].target.attname for index in own],
             slice(own[0], own[-1] + 1),
-            get_related_populators(compiler.klass_info, compiler.select, connection.alias),
+            get_related_populators(compiler.klass_info, compiler.select, connection.alias),  # type: ignore[call-arg]
         )
 
     def all(self, **values: int | str) -> list[M]:

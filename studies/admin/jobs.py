@@ -57,7 +57,4 @@ class JobAdmin(StudyScopedAdmin):
             "no_worker": waits_for_worker and NO_WORKER,
         }
         context["frame"] = "admin/study_page.html" if job.study else "admin/base_site.html"
-        response = TemplateResponse(
-            request, "admin/job.html", self.admin_site.each_context(request) | context
-        )
-        return response
+        return TemplateResponse(request, "admin/job.html", self.admin_site.each_context(request) | context)

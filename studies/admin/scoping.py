@@ -13,7 +13,7 @@ def user_of(request: HttpRequest) -> User:
 
 
 class StudyScopedAdmin(admin.ModelAdmin):
-    """Shows only rows of studies where the person holds `role`. Read-only unless a subclass says otherwise."""
+    """Shows only rows of studies where the person holds `role`. Read-only by default."""
 
     role: str = Role.OWNER
     study_path = "study"

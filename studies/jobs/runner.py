@@ -1,4 +1,4 @@
-"""Running jobs. A job is claimed by a conditional update, and is lost to its runner when its heartbeat stops."""
+"""Running jobs. One is claimed by a conditional update, and taken away when its heartbeat stops."""
 
 import logging
 import threading

@@ -24,7 +24,7 @@ def write_corpus(folder, articles, people=300):
     names = [f"{name()} {name()}" for _ in range(people)]
     with (folder / "wiki.jsonl").open("w") as file:
         for person in names:
-            lead = f"{person} is an architect who designed the {rng.choice(PLACES)} in {rng.randint(1950, 2000)}."
+            lead = f"{person} is the architect of the {rng.choice(PLACES)} in 19{rng.randint(50, 99)}."
             print(json.dumps({"title": person, "text": f"{lead} {next(filler)}"}), file=file)
     with (folder / "news.jsonl").open("w") as file:
         for number in range(articles):

@@ -1,4 +1,4 @@
-"""The manual's shell examples, run in the README's order on one install, with files of the names that they use."""
+"""The manual's shell examples, run in the README's order on one install."""
 
 import csv
 import importlib.util

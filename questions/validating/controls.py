@@ -24,18 +24,18 @@ from studies.models import Member, Study, User
 from studies.prepared import Param, Prepared
 
 # Only the latest of each kind are searched, so that a validator who has seen them all costs no more.
-_SEARCHED = 500
+_SEARCHED = {Status.CONTROL: 500, Status.RETURNED: 60}
 # How strongly the draw leans towards the set rate. Pure chance would leave some validators untested for long.
 _CATCH_UP = 0.25
 _MOST_OWED = 2
 
 
-def _pool(status: str, *conditions: Any) -> QuerySet[Question]:
+def _pool(status: Question.Status, *conditions: Any) -> QuerySet[Question]:
     latest = Question.objects.filter(study=Param("study"), status=status).order_by("-pk").values("pk")
     # Showing a pair ends the validator's blindness for the real questions on it.
     waiting = Question.objects.filter(as_one(Q(status=Status.SUBMITTED)), pair=OuterRef("pair"))
     usable = as_one(*conditions, *blind_to(Param("member"), Param("user")), absent(waiting))
-    pool = with_sides(Question.objects.filter(pk__in=latest[:_SEARCHED])).filter(usable)
+    pool = with_sides(Question.objects.filter(pk__in=latest[: _SEARCHED[status]])).filter(usable)
     return pool.select_related("pair__news", "pair__wiki").order_by("-pk")[:3]
 
 

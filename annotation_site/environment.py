@@ -67,7 +67,11 @@ def database(home: Path) -> dict[str, Any]:
             dj_database_url.parse(os.environ["DATABASE_URL"].strip(), conn_max_age=60)
         )
         # Compiling a query with many subqueries takes PostgreSQL seconds, and none of ours gains from it.
-        found["OPTIONS"] = {"options": "-c jit=off", "connect_timeout": 10} | found.get("OPTIONS", {})
+        # Generic plans are what studies.plans keeps.
+        found["OPTIONS"] = {
+            "options": "-c jit=off -c plan_cache_mode=force_generic_plan",
+            "connect_timeout": 10,
+        } | found.get("OPTIONS", {})
         return found
     return {
         "ENGINE": "django.db.backends.sqlite3",

@@ -23,7 +23,7 @@ from benchmarks.workload import Post, write_one, write_pairs
 ANNOTATORS = 8
 _STATEMENTS = r"""
     SELECT sum(calls) FROM pg_stat_statements JOIN pg_database ON oid = dbid
-    WHERE datname = current_database() AND query ~* '^\W*(select|insert|update|delete|with)'
+    WHERE datname = current_database() AND query ~* '^\W*(select|insert|update|delete|with|prepare)'
       AND query NOT LIKE '%pg_stat_statements%'
 """
 

@@ -10,6 +10,7 @@ from django.db.models import Min, QuerySet
 from django.utils import timezone
 
 from questions.models import ROLE_FOR, Task
+from studies import plans
 from studies.access import require_role
 from studies.errors import NotFound
 from studies.gates import NoTask
@@ -88,8 +89,10 @@ def touch_task(task: Task, end_as: str | None = None) -> bool:
     }
     sql, values = assignments(columns)
     with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE questions_task SET {sql} WHERE id = %s AND state = %s", [*values, task.pk, task.state]
+        plans.execute(
+            cursor,
+            f"UPDATE questions_task SET {sql} WHERE id = %s AND state = %s",
+            [*values, task.pk, task.state],
         )
         changed = bool(cursor.rowcount)
     if changed:

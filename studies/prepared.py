@@ -10,6 +10,8 @@ from typing import Any, Generic, TypeVar
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models.query import get_related_populators
 
+from studies import plans
+
 M = TypeVar("M", bound=models.Model)
 
 
@@ -31,7 +33,8 @@ class Prepared(Generic[M]):
     @cached_property
     def _plan(self) -> tuple[Any, ...]:
         compiler: Any = self._build().query.get_compiler(connection.alias)
-        sql, params = compiler.as_sql()
+        with connection.cursor() as cursor:
+            sql, params = plans.with_constants(cursor, *compiler.as_sql(), variable=Param)
         columns = [selected[0] for selected in compiler.select]
         own = compiler.klass_info["select_fields"]
         return (
@@ -47,7 +50,7 @@ class Prepared(Generic[M]):
     def all(self, **values: int | str) -> list[M]:
         sql, params, converters, model, names, own, populators = self._plan
         with connection.cursor() as cursor:
-            cursor.execute(sql, [values[p.name] if isinstance(p, Param) else p for p in params])
+            plans.execute(cursor, sql, [values[p.name] if isinstance(p, Param) else p for p in params])
             database, rows = cursor.db, [list(row) for row in cursor.fetchall()]
         found = []
         for row in rows:
@@ -75,7 +78,8 @@ def insert(row: M) -> M:
     """`row.save()` for a new row."""
     (sql, fields), database = _insertion(type(row)), connections[DEFAULT_DB_ALIAS]
     with database.cursor() as cursor:
-        cursor.execute(sql, [field.get_db_prep_save(field.pre_save(row, True), database) for field in fields])
+        values = [field.get_db_prep_save(field.pre_save(row, True), database) for field in fields]
+        plans.execute(cursor, sql, values)
         row.pk = cursor.fetchall()[0][0]
     row._state.adding, row._state.db = False, database.alias
     return row

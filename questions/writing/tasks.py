@@ -9,6 +9,7 @@ from pairs.models import Pair
 from questions import leases
 from questions.allowance import check_allowance
 from questions.models import Question, Task
+from studies import plans
 from studies.errors import Refused
 from studies.gates import NoTask
 from studies.models import Member, Study
@@ -16,7 +17,7 @@ from studies.models import Member, Study
 WRITE = Task.Kind.WRITE.value
 _BATCH = 200
 
-# The pair's state is a scalar subquery so that no planner, whatever its statistics, scans the pairs.
+# With scalar subqueries and no order, any plan stops at the first task that fits, whatever the statistics.
 _CLAIM = """
     UPDATE questions_task SET {assignments} WHERE state = 'open' AND id = (
         SELECT id FROM questions_task AS task
@@ -24,7 +25,7 @@ _CLAIM = """
           AND (SELECT state FROM pairs_pair WHERE id = task.pair_id) = 'ready'
           AND (SELECT COUNT(CASE WHEN member_id = %s AND state <> 'lapsed' THEN 1 END)
                FROM questions_task WHERE pair_id = task.pair_id) = 0
-        ORDER BY id LIMIT 1 {lock}
+        LIMIT 1 {lock}
     )
 """
 
@@ -35,7 +36,7 @@ def _claim(member: Member) -> Task | None:
     try:
         with transaction.atomic(), connection.cursor() as cursor:
             sql = _CLAIM.format(assignments=assignments, lock=lock)
-            cursor.execute(sql, [*values, member.study_id, member.study.writers_per_pair, member.pk])
+            plans.execute(cursor, sql, [*values, member.study_id, member.study.writers_per_pair, member.pk])
             task = leases.held_task(member, WRITE) if cursor.rowcount else None
             if task and member.user_id:
                 record_pairs_seen(member.user_id, [task.pair])

@@ -1,13 +1,16 @@
 from functools import partial
 
 import pytest
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.test.utils import CaptureQueriesContext
 
 from questions.leases import get_task
 from questions.models import Question, Task
 from questions.writing.submitting import revise_question
+from studies import plans
 from studies.errors import Conflict
+from studies.models import Study
+from studies.prepared import Param, Prepared
 from tests.cast import QUESTION, api, at_once, draft, make_member, make_pair, span
 
 
@@ -131,3 +134,11 @@ def test_a_prepared_query_loads_what_the_orm_does(question, writer):
         return [[getattr(row, field.attname) for field in row._meta.concrete_fields] for row in rows]
 
     assert columns(get_task(writer.user, question.task_id)) == columns(Task.objects.get())
+
+
+def test_prepared_queries_outlive_an_error_and_take_percent_signs_as_text(transactional_db, study):
+    named = Prepared(lambda: Study.objects.filter(name__contains="50%", pk=Param("pk")))
+    Study.objects.update(name="Over 50% done")
+    with pytest.raises(DatabaseError), connection.cursor() as cursor:
+        plans.execute(cursor, "SELECT nothing FROM nowhere WHERE id = %s", [1])
+    assert [named.first(pk=study.pk), named.first(pk=study.pk + 1)] == [study, None]

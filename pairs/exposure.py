@@ -8,12 +8,14 @@ from django.db.models import QuerySet
 from pairs.models import Pair, Passage
 
 _INSERT = "INSERT INTO pairs_exposure (user_id, document) {} ON CONFLICT DO NOTHING"
+_AT_ONCE = 5000
 
 
 def record_seen(user_id: int, documents: Iterable[int]) -> None:
     # In order, so that two requests of one person cannot deadlock.
-    values = [value for document in sorted(set(documents)) for value in (user_id, document)]
-    if values:
+    ordered = sorted(set(documents))
+    for first in range(0, len(ordered), _AT_ONCE):
+        values = [value for document in ordered[first : first + _AT_ONCE] for value in (user_id, document)]
         with connection.cursor() as cursor:
             cursor.execute(_INSERT.format("VALUES " + ", ".join(["(%s, %s)"] * (len(values) // 2))), values)
 

@@ -11,6 +11,7 @@ _UNWANTED = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 _LINE = re.compile(r"[^\n]+")
 _PLAIN = bytes(range(32, 127)) + b"\n\t"
 
@@ -22,6 +23,8 @@ def _normalise(text: str) -> str:
         return text
     if _LINE_ENDS.search(rest):
         text = _LINE_ENDS.sub("\n", text)
+    if "\x1b" in rest:
+        text = _TERMINAL_CODE.sub("", text)
     for unwanted in set(_UNWANTED.findall(rest)):
         text, rest = text.replace(unwanted, ""), rest.replace(unwanted, "")
     if unicodedata.is_normalized("NFC", rest) and not any(map(unicodedata.combining, set(rest))):

@@ -14,12 +14,13 @@ import orjson
 from django.conf import settings
 from django.urls import reverse
 
+from pairs.counting import counted
+from pairs.linking import recogniser
 from pairs.readers.files import Input
-from pairs.readers.report import counted
 from questions.models import Question
 from questions.scoring import f1
 from releases import analysing, frozen
-from releases.analysis import baseline, entities, errors
+from releases.analysis import baseline, errors
 from releases.analysis.dataset import Answer, Paragraph, located, read_dataset, read_predictions
 from releases.analysis.scores import score, score_one
 from releases.analysis.statistics import describe
@@ -128,7 +129,7 @@ def _add_system(run: Run, analysis: Analysis, name: str, predictions: Mapping[st
 def _mistakes(
     system: System, context: AnalysedContext, predictions: Mapping[str, Answer]
 ) -> Iterator[Mistake]:
-    kind_of = errors.kind_by_model if entities.available() else errors.kind_by_shape
+    kind_of = errors.kind_by_model if recogniser.available() else errors.kind_by_shape
     for position, example in enumerate(context.paragraph.examples):
         predicted = predictions.get(example.id)
         match, overlap = score_one(example, predicted)

@@ -8,18 +8,18 @@ from django.db.models import Max, QuerySet
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from pairs.exposure import record_passages_seen
+from pairs.exposure import record_passages_seen, record_seen
 from pairs.models import Pair, Passage
 from questions.models import Decision, InferenceType, Question
 from releases import formats, frozen
-from releases.exposure import record_documents_seen
 from releases.formats.context import ORDERS, Layout
 from releases.formats.records import SIDES, FormatError, PairRecord
 from releases.formats.streams import in_blocks
 from releases.formats.withheld import write_withheld
 from releases.models import Release
+from releases.placing import pairs_in_split
 from releases.selection import STATUSES, Selection
-from releases.splits import SPLITS, standing_splits
+from releases.splits import SPLITS
 from studies import audit
 from studies.errors import NotFound, Refused
 from studies.models import Study, User
@@ -59,7 +59,7 @@ class Export:
             )
         self.study, self.format, self.split, self.without_news = study, format, split, without_news
         self.selection = Selection(
-            study, status or Selection.status, validation, inference_type, format == "pairs"
+            study, status or Selection.status, validation, inference_type, format == "pairs" and not split
         )
         self.release = frozen.get_release(study, release) if release else None
         self.layout = Layout(study.slug, split or "all", seed or 0, order)
@@ -70,7 +70,7 @@ class Export:
                     f"The release {release} was frozen with seed {self.layout.seed}. Leave the seed out."
                 )
         self.pairs = self.questions = 0  # so far
-        self._in_split = self._pairs_in_split() if split and not release else None
+        self._in_split = pairs_in_split(self.selection, split) if split and not release else None
 
     @property
     def filename(self) -> str:
@@ -136,10 +136,6 @@ class Export:
         if _latest_rows() != latest:
             self._record_seen(user)
 
-    def _pairs_in_split(self) -> set[int]:
-        splits = standing_splits(self.selection.links().values(), self.layout.seed)
-        return {pk for pk, split in splits.items() if split == self.split}
-
     def _record_seen(self, user: User) -> None:
         pairs = self.selection.pairs()
         if self.release:
@@ -152,7 +148,7 @@ class Export:
 
     def _record_split_seen(self, user: User, pairs: QuerySet[Pair], in_split: set[int]) -> None:
         rows = pairs.values_list("pk", "news__document", "wiki__document")
-        record_documents_seen(user, [document for pk, *both in rows if pk in in_split for document in both])
+        record_seen(user.pk, [document for pk, *both in rows if pk in in_split for document in both])
 
     def _description(self) -> str:
         chosen = self.selection

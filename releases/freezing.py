@@ -8,25 +8,27 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
 from itertools import islice
+from operator import countOf
 from pathlib import Path
 from typing import Any
 
-import orjson
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from pairs.counting import counted
 from pairs.keys import document_key
-from pairs.readers.report import counted
 from releases import frozen
-from releases.formats.records import PairRecord, check_spans
+from releases.formats.records import SIDES, PairRecord, check_spans
+from releases.formats.streams import json_line
 from releases.method import describe_method
 from releases.models import Release, ReleasedQuestion
 from releases.package.archive import sha256_of, write_archive
 from releases.package.contents import Contents
+from releases.placing import place_pairs
 from releases.releasing import Plan, check_plan, name_taken
-from releases.splits import SPLITS, Item, assign_splits, parse_shares
+from releases.splits import SPLITS
 from studies import audit
 from studies.jobs.runner import Run
 from studies.models import Study
@@ -47,7 +49,10 @@ def make_release(run: Run, **options: Any) -> dict[str, Any]:
         run.remember(folder=release.folder)
         _freeze(run, release, plan)
     sizes = ", ".join(f"{split} {release.splits[split]:,}" for split in SPLITS if split in release.splits)
+    left_out = run.job.result.get("left_out", 0)
     return {
+        "problems": [f"{counted(left_out, 'pair')} left out, as each ties two splits together."]
+        * bool(left_out),
         "summary": f"Release {release} holds {counted(sum(release.splits.values()), 'question')}: {sizes}.",
         "release": release.name,
         "sha256": release.sha256,
@@ -62,7 +67,8 @@ def _freeze(run: Run, release: Release, plan: Plan) -> None:
     try:
         contents = _contents(release, plan)
         run.report(0, None, "Taking the snapshot")
-        splits, held = _snapshot(study, plan, release.path)
+        splits, held, left_out = _snapshot(study, plan, release.path)
+        run.remember(left_out=left_out)
         contents.method = describe_method(plan.selection(study))
 
         def pairs(split: str) -> Iterator[PairRecord]:
@@ -101,35 +107,28 @@ def _contents(release: Release, plan: Plan) -> Contents:
     )
 
 
-def _snapshot(study: Study, plan: Plan, folder: Path) -> tuple[dict[str, int], Held]:
-    """Write each split's pairs, and return how many each has."""
-    selection = plan.selection(study)
-    items: list[Item] = []
-    held: Held = []
+def _snapshot(study: Study, plan: Plan, folder: Path) -> tuple[dict[str, int], Held, int]:
+    """Write each split's pairs. Returns how many each has, their questions, and how many pairs fit none."""
+    writers: dict[int, list[str]] = {}
+    held: dict[int, Held] = {}
     with tempfile.TemporaryFile(dir=folder) as spool, ExitStack() as stack:
-        for pk, pair in selection.records():
+        for pk, pair in plan.selection(study).records():
             check_spans(pair)
-            spool.write(orjson.dumps(pair, option=orjson.OPT_APPEND_NEWLINE))
-            # Questions with no recorded writer could all be one person's.
-            writers = [f"writer:{question.writer}" for question in pair.questions if plan.separate_writers]
-            items.append(Item(pk, len(pair.questions), writers))
-            news, wiki = (
-                document_key("news", "", pair.news.text),
-                document_key("wiki", pair.wiki.title, pair.wiki.text),
-            )
-            held += [(question.id, news, wiki) for question in pair.questions]
-        links = selection.links()
-        linked = (item._replace(keys=[*links[item.id].keys, *item.keys]) for item in items)
-        assigned = assign_splits(linked, parse_shares(plan.shares), plan.seed)
-        sizes = {split: size for split in SPLITS if (size := list(assigned.values()).count(split))}
+            spool.write(json_line(pair))
+            writers[pk] = [question.writer for question in pair.questions]
+            news, wiki = (document_key(s, pair.passage(s).title, pair.passage(s).text) for s in SIDES)
+            held[pk] = [(question.id, news, wiki) for question in pair.questions]
+        placed = place_pairs(study, writers, plan)
+        sizes = {split: size for split in SPLITS if (size := countOf(placed.values(), split))}
         files = {
             split: stack.enter_context(gzip.open(frozen.snapshot_path(folder, split), "wb", 1))
             for split in sizes
         }
         spool.seek(0)
-        for item, line in zip(items, spool, strict=True):
-            files[assigned[item.id]].write(line)
-    return sizes, held
+        for pk, line in zip(writers, spool, strict=True):
+            if pk in placed:
+                files[placed[pk]].write(line)
+    return sizes, [row for pk in placed for row in held[pk]], len(writers) - len(placed)
 
 
 def _save(run: Run, release: Release, plan: Plan, held: Held) -> None:

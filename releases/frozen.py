@@ -12,9 +12,9 @@ from django.db.models.functions import Coalesce
 from django.http import FileResponse
 from django.utils import timezone
 
+from pairs.exposure import record_seen
 from pairs.text import clean_line
 from questions.models import Question
-from releases.exposure import record_documents_seen
 from releases.formats.context import Layout
 from releases.formats.records import PairRecord
 from releases.models import Release, ReleasedQuestion
@@ -72,7 +72,7 @@ def frozen_pairs(release: Release, split: str = "") -> Iterator[PairRecord]:
 
 def record_release_seen(user: User, release: Release) -> None:
     rows = release.questions.values_list("news_document", "wiki_document").distinct()
-    record_documents_seen(user, [document for both in rows for document in both])
+    record_seen(user.pk, [document for both in rows for document in both])
 
 
 def take_archive(release: Release, user: User | None = None) -> Path:

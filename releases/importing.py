@@ -13,14 +13,14 @@ from pairs.importing.batches import Import
 from pairs.importing.uploads import store_upload
 from pairs.keys import document_key, text_digest
 from pairs.models import Pair, Passage
+from pairs.readers.formats import build_records
+from pairs.readers.jsonfiles import json_records
 from pairs.readers.records import Problem, Row, Unreadable
 from pairs.readers.report import Report
 from pairs.readers.source import Source
-from pairs.text import clean_line
 from questions.models import InferenceType, Question
-from questions.spans import Span, check_answer, check_span
-from questions.writing.submitting import LONGEST_QUESTION
-from releases.files import json_objects
+from questions.spans import check_answer
+from questions.writing.submitting import check_wording
 from releases.formats import records
 from releases.formats.pairs_file import parse_pair
 from releases.inserting import insert, prefer_quick_compression
@@ -71,11 +71,7 @@ def import_pairs(
 
 
 def _lines(study: Study, source: Source) -> Iterator[Row | Problem]:
-    for item in json_objects(source):
-        try:
-            yield item if isinstance(item, Problem) else Row(item.place, _line(study, parse_pair(item.value)))
-        except (Refused, Unreadable) as error:
-            yield Problem(item.place, str(error))
+    return build_records(json_records(source), lambda fields: _line(study, parse_pair(fields)))
 
 
 def _one_of(value: str, choices: list[str], name: str) -> str:
@@ -109,29 +105,18 @@ def _passage(side: str, record: records.PassageRecord) -> Columns:
     }
 
 
-def _span(span: records.Span) -> Span:
-    return Span(span.side, span.start, span.end)
-
-
 def _question(study: Study, line: Line, record: records.QuestionRecord) -> Columns:
-    text, texts = clean_line(record.text), {"news": line.news["text"], "wiki": line.wiki["text"]}
-    if not any(map(str.isalnum, text)):
-        raise Refused("Its text is empty.")
-    if len(text) > LONGEST_QUESTION:
-        raise Refused(f"It has {len(text):,} characters, and the limit is {LONGEST_QUESTION:,}.")
-    answer, *further = (check_answer(_span(span), texts) for span in record.answers)
+    texts = {"news": line.news["text"], "wiki": line.wiki["text"]}
+    wording = check_wording(record.text, record.answer, record.evidence, texts)
+    further = [check_answer(span, texts) for span in record.other_answers]
+    said = (str(wording[name]) for name in ("text", "answer_side", "answer_start", "answer_end"))
     status = _one_of(record.status, STATUSES, "a status")
     level = _one_of(record.validation or "imported", _LEVELS, "a validation level")
     return {
         # Without an id of its own a question is known by what it says, so that it is not added twice.
-        "uid": record.id or text_digest(*line.digests, text, *map(str, answer))[:24],
-        "text": text,
-        "answer_side": answer.side,
-        "answer_start": answer.start,
-        "answer_end": answer.end,
-        "answer_text": answer.cut(texts),
+        "uid": record.id or text_digest(*line.digests, *said)[:24],
+        **wording,
         "further_answers": [span.as_json() | {"text": span.cut(texts)} for span in further],
-        "evidence": [check_span(_span(span), texts, "evidence").as_json() for span in record.evidence],
         "inference_type": _one_of(record.inference_type, _TYPES, "an inference type"),
         "imported_writer": _pseudonym(study, record.writer),
         "status": "in_review" if status == "returned" else status,  # Its writer is not here to revise it.

@@ -17,10 +17,11 @@ HELP = {
     "name": "Such as v1.0. A name is never used twice.",
     "shares": "Train, dev and test. 0/0/100 makes a test set alone.",
     "separate_writers": "Keep each writer's questions in one split.",
+    "new_splits": "Draw the splits anew. Files that were given out before then overlap with them.",
     "without_news": "Leave out the news text, where it may not be redistributed.",
     "validation": "Only these validation levels. With none chosen, all.",
     "inference_type": "Only these inference types. With none chosen, all.",
-    "seed": "Decides the splits, and which passage stands first.",
+    "seed": "Decides which passage stands first, and the split of questions that have none yet.",
     "creator": "The group to credit.",
     "licence": "Of the questions and answers, such as CC BY 4.0. Passages keep their own.",
     "url": "Where the data set will be published.",
@@ -32,8 +33,9 @@ HELP = {
 @dataclass(frozen=True)
 class Plan:
     name: str
-    shares: str = "/".join(map(str, DEFAULT_SHARES))
+    shares: str = DEFAULT_SHARES
     separate_writers: bool = False
+    new_splits: bool = False
     without_news: bool = False
     validation: Sequence[str] = ()
     inference_type: Sequence[str] = ()

@@ -1,5 +1,6 @@
 """Which of a study's questions go out, read as records."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -12,8 +13,8 @@ from django.db.models.functions import Cast, Coalesce
 
 from pairs.models import Pair
 from questions.models import Question
-from releases.formats.records import SIDES, FormatError, PairRecord, PassageRecord, QuestionRecord, Span
-from releases.splits import Item
+from questions.spans import Span
+from releases.formats.records import SIDES, FormatError, PairRecord, PassageRecord, QuestionRecord
 from studies.models import Study
 
 STATUSES = [status for status in Question.Status.values if status != Question.Status.CONTROL]
@@ -84,7 +85,16 @@ class Selection:
         for pk, same_pair in groupby(rows.iterator(_ROWS_AT_ONCE), itemgetter(0)):
             yield pk, _pair(list(same_pair))
 
-    def links(self) -> dict[int, Item]:
+    def writers(self) -> dict[int, list[str]]:
+        """For each pair that has questions, the writer of each."""
+        found = defaultdict(list)
+        for pk, writer in self.questions().values_list(
+            "pair", Coalesce("writer__pseudonym", "imported_writer")
+        ):
+            found[pk].append(writer)
+        return found
+
+    def links(self) -> dict[int, list[str]]:
         """What ties each of the study's pairs to others: its page, its article, and a near copy of that."""
         links = {
             "wiki__document": "text",
@@ -95,11 +105,7 @@ class Selection:
             "article__near_duplicate_of": "article",
         }
         return {
-            pk: Item(
-                pk,
-                0,
-                [f"{kind}:{value}" for kind, value in zip(links.values(), values, strict=True) if value],
-            )
+            pk: [f"{kind}:{value}" for kind, value in zip(links.values(), values, strict=True) if value]
             for pk, *values in self._usable_pairs().values_list("pk", *links)
         }
 
@@ -138,4 +144,4 @@ def _question(
 
 
 def _spans(stored: str) -> list[Span]:
-    return [Span(span["side"], span["start"], span["end"]) for span in orjson.loads(stored)]
+    return list(map(Span.of, orjson.loads(stored)))

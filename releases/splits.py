@@ -2,17 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from pairs.counting import counted
 from releases.formats.records import FormatError, draw
 
 SPLITS = ("train", "dev", "test")
-DEFAULT_SHARES = (80, 10, 10)
+DEFAULT_SHARES = "80/10/10"
+_REDRAW = "A release can draw new splits (--new-splits), which must not be mixed with earlier files."
 
 
 class Item(NamedTuple):
-    """A pair, with the things that it may not share with another split. Its page is the first."""
+    """A pair, with the things that it may not share with another split."""
 
     id: int
     questions: int
@@ -29,44 +31,69 @@ def parse_shares(text: str) -> tuple[int, ...]:
     return shares
 
 
-def standing_splits(items: Iterable[Item], seed: int) -> dict[int, str]:
-    """Splits for a study that is still growing: each group's split is drawn from its oldest pair's page."""
-    train, dev, _ = DEFAULT_SHARES
-    assigned: dict[int, str] = {}
-    for group in _groups(items):
-        position = draw(seed, "split", min(group).keys[0]) * sum(DEFAULT_SHARES)
-        split = "train" if position < train else "dev" if position < train + dev else "test"
-        assigned.update((item.id, split) for item in group)
-    return assigned
+def assign_splits(
+    items: Sequence[Item], shares: tuple[int, ...], seed: int, earlier: Mapping[int, str]
+) -> dict[int, str]:
+    """Put each group of linked pairs whole into one split, as near to the shares as the groups allow.
 
-
-def assign_splits(items: Iterable[Item], shares: tuple[int, ...], seed: int) -> dict[int, str]:
-    """Put each group of linked pairs whole into one split, as near to the shares as the groups allow."""
+    A pair that has an `earlier` split keeps it. A new pair that would tie two splits together gets none.
+    """
     wanted = {split: share / sum(shares) for split, share in zip(SPLITS, shares, strict=True) if share}
-    groups = _groups(items)
-    total = sum(map(_size, groups))
-    if len(groups) < len(wanted):
-        raise FormatError(
-            f"The questions cannot be cut into {len(wanted)} splits without a leak: shared articles, pages "
-            f"or writers tie them into {len(groups)} group{'s' * (len(groups) != 1)}. Collect questions on "
-            "more pages, let splits share writers, or ask for fewer splits, such as 0/0/100."
-        )
+    assigned: dict[int, str] = {}
+    free = []
+    for group in _groups(items):
+        if any(item.id in earlier for item in group):
+            assigned |= _join_earlier(group, earlier)
+        elif _size(group):
+            free.append(group)
+    held = dict.fromkeys(SPLITS, 0)
+    for item in items:
+        if item.id in assigned:
+            held[assigned[item.id]] += item.questions
+    _require_room(wanted, held, len(free))
     # Groups too large for the smallest split go first. The rest are shuffled, or dev and test would
     # get only the pages with the fewest questions.
-    large = min(wanted.values()) * total / 2
-    groups.sort(key=lambda group: (-_size(group) * (_size(group) > large), draw(seed, "split", _name(group))))
-    held = dict.fromkeys(wanted, 0)
-    assigned: dict[int, str] = {}
-    for placed, group in enumerate(groups):
+    large = min(wanted.values()) * _size(items) / 2
+    free.sort(key=lambda group: (-_size(group) * (_size(group) > large), draw(seed, "split", _name(group))))
+    for placed, group in enumerate(free):
         empty = [split for split in wanted if not held[split]]
-        choices = empty if len(groups) - placed == len(empty) else list(wanted)
+        choices = empty if len(free) - placed == len(empty) else list(wanted)
         split = min(choices, key=lambda split: (held[split] + _size(group) / 2) / wanted[split])
         held[split] += _size(group)
         assigned.update((item.id, split) for item in group)
     return assigned
 
 
-def _size(group: list[Item]) -> int:
+def _join_earlier(group: list[Item], earlier: Mapping[int, str]) -> dict[int, str]:
+    assigned: dict[int, str] = {}
+    homes: dict[str, str] = {}
+    usual = earlier[min(item.id for item in group if item.id in earlier)]
+    for item in sorted(group, key=lambda item: (item.id not in earlier, item.id)):
+        tied = {homes[key] for key in item.keys if key in homes}
+        if item.id in earlier and tied - {earlier[item.id]}:
+            raise FormatError(f"The splits that were given out before share writers. {_REDRAW}")
+        if len(tied) < 2:
+            assigned[item.id] = earlier.get(item.id) or next(iter(tied), usual)
+            homes |= dict.fromkeys(item.keys, assigned[item.id])
+    return assigned
+
+
+def _require_room(wanted: Mapping[str, float], held: Mapping[str, int], groups: int) -> None:
+    if unwanted := [split for split in SPLITS if held[split] and split not in wanted]:
+        raise FormatError(f"Some questions were given out before in the {unwanted[0]} split. {_REDRAW}")
+    empty = [split for split in wanted if not held[split]]
+    if groups >= len(empty):
+        return
+    if any(held.values()):
+        raise FormatError(f"The questions have their splits, and too few are left for {empty[0]}. {_REDRAW}")
+    raise FormatError(
+        f"The questions cannot be cut into {len(wanted)} splits without a leak: shared articles, pages "
+        f"or writers tie them into {counted(groups, 'group')}. Collect questions on more pages, "
+        "or make a release that lets splits share writers or has fewer splits, such as 0/0/100."
+    )
+
+
+def _size(group: Sequence[Item]) -> int:
     return sum(item.questions for item in group)
 
 

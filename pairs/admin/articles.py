@@ -10,12 +10,12 @@ from django.utils.text import Truncator
 from django.views.decorators.csrf import csrf_exempt
 
 from pairs.admin.imports import sources_page
+from pairs.counting import counted
 from pairs.exposure import record_seen
 from pairs.importing.removing import remove_articles
 from pairs.importing.uploads import refuse_oversized
 from pairs.keys import document_key
 from pairs.models import Article, Side
-from pairs.readers.report import counted
 from studies.admin.scoping import StudyScopedAdmin, user_of
 
 

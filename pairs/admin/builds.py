@@ -24,7 +24,10 @@ class BuildForm(forms.Form):
         max_value=starting.LARGEST_NUMBER,
         help_text="Take this many new articles at random. Leave it empty to take them all.",
     )
-    recipe = forms.ChoiceField(choices=starting.RECIPES)
+    recipe = forms.ChoiceField(
+        choices=starting.RECIPES,
+        help_text="The default is faster and picks better pages. The paper's is for comparison.",
+    )
     seed = forms.IntegerField(
         initial=0,
         min_value=0,

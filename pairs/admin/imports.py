@@ -14,6 +14,7 @@ from pairs.importing.options import DATE_ORDERS, HELP, NEWS_JOB, WIKI_JOB
 from pairs.importing.uploads import may_add_pages, upload_news, upload_wiki
 from pairs.models import Article, WikiPage
 from pairs.readers import limits
+from pairs.wikipedia.store import live_is_on
 from studies.access import get_study
 from studies.admin.scoping import user_of
 from studies.errors import Forbidden, Refused
@@ -83,7 +84,9 @@ def sources_page(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         try:
             data = form.cleaned_data
-            job = upload_news(study, user, **data) if form is news else upload_wiki(user, **data)
+            job = (
+                upload_news(study, user, **data) if form is news else upload_wiki(user, back_to=slug, **data)
+            )
             return redirect("admin:studies_job_change", job.pk)
         except Forbidden:
             raise
@@ -96,7 +99,7 @@ def sources_page(request: HttpRequest, slug: str) -> HttpResponse:
         "wiki_form": wiki if may_add_pages(user) else None,
         "articles": _article_counts(study),
         "page_count": WikiPage.objects.count(),
-        "is_live": bool(settings.WIKIPEDIA_CONTACT),
+        "is_live": live_is_on(),
         "limit_mb": limits.UPLOAD_BYTES // limits.MB,
         "imports": _recent_imports(request, study),
     }

@@ -8,13 +8,13 @@ from django.contrib.admin.views.main import ChangeList
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
 from pairs import curating
 from pairs.admin.builds import build_page
 from pairs.building.passages import wiki_passages
+from pairs.counting import counted
 from pairs.exposure import record_pairs_seen, record_seen
 from pairs.keys import document_key
 from pairs.models import Pair, Side
@@ -71,7 +71,7 @@ class PairAdmin(StudyScopedAdmin):
     def section(self, pair: Pair) -> str:
         return pair.wiki.section or ("Lead" if pair.explanation else "")
 
-    @admin.display(ordering="explanation__chosen__centrality")
+    @admin.display(description="centrality (0 to 1)", ordering="explanation__chosen__centrality")
     def centrality(self, pair: Pair) -> str:
         value = pair.explanation.get("chosen", {}).get("centrality")
         return f"{value:.2f}" if value else ""
@@ -89,7 +89,7 @@ class PairAdmin(StudyScopedAdmin):
         self._report(request, "Restored", curating.restore_pairs(pairs, user_of(request)))
 
     def _report(self, request: HttpRequest, verb: str, number: int) -> None:
-        messages.success(request, f"{verb} {number:,} pair{pluralize(number)}.")
+        messages.success(request, f"{verb} {counted(number, 'pair')}.")
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         pair = self.get_object(request, object_id)

@@ -11,16 +11,17 @@ from typing import Any, cast
 
 from django.db import transaction
 from django.db.models import Count, Max
-from django.urls import reverse
 
 from pairs.building import starting
 from pairs.building.assigning import assign
 from pairs.building.tables import StoredWikipedia
+from pairs.counting import counted
 from pairs.keys import text_digest
 from pairs.linking.mentions import Reading
 from pairs.matching.options import News, Tuning
 from pairs.matching.recipes import RECIPES
 from pairs.models import Article, Proposal, WikiPage
+from pairs.onward import next_step
 from pairs.wikipedia import store
 from studies.jobs.runner import Run
 from studies.models import Study
@@ -46,7 +47,7 @@ def build(
         run.report(start, len(articles), "Making pairs")
         assign(study, articles[start : start + _PAIRS_AT_ONCE], parts[0]["fingerprint"], recipe, seed)
     run.report(len(articles), len(articles), "Making pairs")
-    return _result(study, parts)
+    return _result(study, parts) | next_step(run.job, study.slug)
 
 
 def _choose_articles(study: Study, sample: int | None, seed: int, retry_unpaired: bool) -> list[int]:
@@ -108,10 +109,6 @@ def match(
     return {}
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def _result(study: Study, parts: list[dict[str, Any]]) -> dict[str, Any]:
     """Counted from the articles, so that it covers earlier attempts too."""
     paired, total = 0, 0
@@ -125,7 +122,7 @@ def _result(study: Study, parts: list[dict[str, Any]]) -> dict[str, Any]:
             else:
                 reason = reason or "Its page changed during the build. Build again to pair it."
                 reasons[reason] = reasons.get(reason, 0) + number
-    summary = f"Built {_counted(paired, 'pair')} from {_counted(total, 'article')}."
+    summary = f"Built {counted(paired, 'pair')} from {counted(total, 'article')}."
     if paired and study.approve_pairs:
         summary += " Writers see them once they are approved."
     return {
@@ -133,8 +130,7 @@ def _result(study: Study, parts: list[dict[str, Any]]) -> dict[str, Any]:
         "pairs": paired,
         "unpaired": total - paired,
         "problems": [
-            f"{_counted(number, 'article')} left unpaired: {reason}"
+            f"{counted(number, 'article')} left unpaired: {reason}"
             for reason, number in sorted(reasons.items(), key=lambda item: -item[1])
         ],
-        "url": f"{reverse('admin:pairs_pair_changelist')}?study__id__exact={study.pk}",
     }

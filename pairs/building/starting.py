@@ -1,11 +1,8 @@
 """Asking for a build. Light enough for web processes to import."""
 
-from importlib.util import find_spec
-
 from django.db import transaction
 
-from pairs.matching.options import NER_MODEL
-from pairs.models import WikiPage
+from pairs.linking import recogniser
 from pairs.wikipedia import store
 from studies import audit
 from studies.errors import Conflict, Refused
@@ -24,14 +21,11 @@ def build_title(study: Study) -> str:
 
 
 def check_build(study: Study, recipe: str) -> None:
-    if recipe == "paper" and find_spec(NER_MODEL) is None:
-        raise Refused(
-            f"The paper's recipe needs spaCy's model {NER_MODEL}. "
-            f"Install it with: python -m spacy download {NER_MODEL}"
-        )
+    if recipe == "paper" and not recogniser.available():
+        raise Refused(f"The paper's recipe needs a trained recogniser. {recogniser.HOW_TO_INSTALL}")
     if not study.articles.exists():
         raise Refused(f"“{study}” has no articles yet. Import some news first.")
-    if not store.live_is_on() and not WikiPage.objects.exists():
+    if not store.has_pages():
         raise Refused(
             "There are no Wikipedia pages to pair with. Import some, or set "
             "PARALLELQA_WIKIPEDIA_CONTACT to your email address to fetch them as they are needed."

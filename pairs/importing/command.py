@@ -1,4 +1,4 @@
-"""What `import_news` and `import_wiki` share."""
+"""What the import commands share."""
 
 import json
 from pathlib import Path
@@ -13,11 +13,12 @@ from studies.commands import Command
 from studies.errors import Refused
 
 
+def add_column_option(parser: CommandParser) -> None:
+    parser.add_argument("--column", action="append", default=[], metavar="FIELD=NAME", help=HELP["columns"])
+
+
 class ImportCommand(Command):
-    def add_shared_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument(
-            "--column", action="append", default=[], metavar="FIELD=NAME", help=HELP["columns"]
-        )
+    def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--encoding", default="", help=HELP["encoding"])
         parser.add_argument("--json", action="store_true", help="Print the report as JSON.")
         parser.add_argument("--strict", action="store_true", help="Fail if any record is refused.")

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from pairs.importing.batches import Import
 from pairs.models import Article
+from pairs.onward import next_step
 from pairs.readers.dates import is_iso
 from pairs.readers.fingerprints import MARKS, Fingerprint, digest
 from pairs.readers.news import NewsReader, Story, cut
@@ -31,8 +32,9 @@ def import_news(
     upload: str = "",
 ) -> dict[str, Any]:
     reader = NewsReader(columns, source, licence, date_order)
-    start_batch = partial(NewsBatch, cast(Study, run.job.study))
-    return Import(run, reader, start_batch, lambda story: len(story.text)).read(files, encoding, upload)
+    study = cast(Study, run.job.study)
+    job = Import(run, reader, partial(NewsBatch, study), lambda story: len(story.text))
+    return job.read(files, encoding, upload) | next_step(run.job, study.slug)
 
 
 class NewsBatch:

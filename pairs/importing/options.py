@@ -1,11 +1,10 @@
 """The choices that every way of importing offers, checked before a job starts."""
 
-import codecs
+import io
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pairs.readers.columns import Columns, parse_choices
-from pairs.readers.records import Unreadable
 from pairs.text import clean_line
 from studies.errors import Refused
 
@@ -28,18 +27,16 @@ def check_options(
     usual: Mapping[str, str], columns: Iterable[str], encoding: str, **rest: Any
 ) -> dict[str, Any]:
     """The job's parameters."""
-    try:
-        chosen = parse_choices(columns)
-        Columns(usual, chosen)
-    except Unreadable as error:
-        raise Refused(str(error)) from None
-    if encoding:
-        try:
-            "".encode(
-                encoding
-            )  # Unlike a look-up, this also refuses codecs such as zip that are not for text.
-            codecs.getincrementaldecoder(encoding)
-        except (LookupError, ValueError):
-            raise Refused(f"“{encoding}” is not an encoding. Use a name such as utf-8 or cp1250.") from None
+    chosen = parse_choices(columns)
+    Columns(usual, chosen)  # Refuses a field that does not exist.
     rest = {name: clean_line(value) if isinstance(value, str) else value for name, value in rest.items()}
-    return {"columns": chosen, "encoding": encoding, **rest}
+    return {"columns": chosen, "encoding": check_encoding(encoding), **rest}
+
+
+def check_encoding(name: str) -> str:
+    try:
+        # Unlike a look-up, this also refuses codecs such as zip that are not for text.
+        io.TextIOWrapper(io.BytesIO(), name or "utf-8")
+    except (LookupError, ValueError):
+        raise Refused(f"“{name}” is not an encoding. Use a name such as utf-8 or cp1250.") from None
+    return name

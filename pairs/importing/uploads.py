@@ -28,7 +28,12 @@ KEPT_SECONDS = 7 * 24 * 3600  # so that a failed import can be retried
 def refuse_oversized(request: HttpRequest) -> None:
     """Call it before anything reads the body. Django never reads past the declared length."""
     declared = request.META.get("CONTENT_LENGTH") or ""
-    if str(declared).isdecimal() and (size := int(str(declared)[:18])) > limits.UPLOAD_BYTES:
+    if str(declared).isdecimal():
+        _require_fit(int(str(declared)[:18]))
+
+
+def _require_fit(size: int) -> None:
+    if size > limits.UPLOAD_BYTES:
         raise TooLarge(
             f"The upload has {size / limits.MB:,.1f} MB, "
             f"and the limit is {limits.megabytes(limits.UPLOAD_BYTES)}. "
@@ -63,6 +68,7 @@ def upload_wiki(user: User, files: Sequence[UploadedFile], **options: Any) -> Jo
 
 def store_upload(files: Sequence[UploadedFile]) -> dict[str, Any]:
     """The `files` and `upload` parameters of an import job. No name that a user chose becomes a path."""
+    _require_fit(sum(file.size or 0 for file in files))
     _remove_abandoned()
     folder = f"{FOLDER}/{uuid.uuid4().hex}"
     try:

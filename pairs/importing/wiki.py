@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from pairs.importing.batches import Import
+from pairs.onward import next_step
 from pairs.readers.wiki import WikiReader
 from pairs.wikipedia.saving import WikiBatch
 from studies.jobs.runner import Run
@@ -17,8 +18,9 @@ def import_wiki(
     licence: str = "",
     replace: bool = False,
     upload: str = "",
+    back_to: str = "",
 ) -> dict[str, Any]:
+    """`back_to` names the study from whose Sources tab the pages were sent."""
     start_batch = partial(WikiBatch, licence=licence, replace=replace)
-    return Import(run, WikiReader(columns), start_batch, lambda entry: len(entry.raw)).read(
-        files, encoding, upload
-    )
+    job = Import(run, WikiReader(columns), start_batch, lambda entry: len(entry.raw))
+    return job.read(files, encoding, upload) | next_step(run.job, back_to)

@@ -2,7 +2,7 @@
 
 import sys
 
-# spaCy loads torch wherever that is installed: a second and 190 MB that pairing has no use for.
+# spaCy loads torch wherever that is installed: a second and 190 MB that nothing here has a use for.
 _hide_torch = "torch" not in sys.modules
 if _hide_torch:
     sys.modules["torch"] = None  # type: ignore[assignment]

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypedDict
 
-NER_MODEL = "en_core_web_sm"
-
 
 class News(NamedTuple):
     headline: str

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pairs.linking import recognised
 from pairs.linking.entities import Entity, Wikipedia, link
+from pairs.linking.frequent import count_names, most_frequent
 from pairs.linking.mentions import Reading
 from pairs.linking.ranking import is_a_bridge, rank
 from pairs.linking.terms import Vocabulary
 from pairs.matching.neighbours import Neighbour, Search
-from pairs.matching.options import NER_MODEL, News, Outcome, Tuning
+from pairs.matching.options import News, Outcome, Tuning
 
 NO_PAGE = "None of its names has a Wikipedia page here."
 IN_PASSING = "The names that have a page are mentioned only in passing, or seem to mean something else."
@@ -60,10 +60,10 @@ def _reason(entities: list[Entity]) -> str:
 
 def propose_paper(news: Sequence[News], wikipedia: Wikipedia, tuning: Tuning, tick: Tick) -> list[Outcome]:
     counts = []
-    for names in recognised.count_names((article.text for article in news), NER_MODEL):
+    for names in count_names(article.text for article in news):
         counts.append(names)
         tick(0.7 * len(counts) / len(news))
-    frequent = recognised.most_frequent(counts, wikipedia, tuning.entities)
+    frequent = most_frequent(counts, wikipedia, tuning.entities)
     search = Search(news, replace(tuning, passage_words=500, sections=0), Vocabulary(), thorough=True)
     for number, entities in enumerate(frequent):
         for entity in entities:

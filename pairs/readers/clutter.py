@@ -35,7 +35,6 @@ _OPENINGS = [
         # The Daily Mail's standfirst, known by the byline and time that follow it.
         rf"[^\n]{{20,600}}?\. (?=By{_STOP}[^\n]{{3,100}}?(?:PUBLISHED|UPDATED):)",
         rf"(?:[^\n]{{1,200}}\n+){{1,3}}(?=(?:{_PLACE} )?\(CNN\) +--)",  # captions above the dateline
-        r"\]+ ",
     ]
 ]
 _CLOSINGS = [
@@ -59,14 +58,20 @@ _FURNITURE_LINE = re.compile(
     r"Continue reading the main story|"
     r"Media (?:caption|playback)[^\n]*|"
     r"Image (?:copyright|caption|source)[^\n]*|(?:Image|Photo): [^\n]{0,100}|"
-    r"(?:READ|READ MORE|Read more|Read|RELATED|Related|WATCH|Watch): [^\n]{0,140}|Hide Caption[^\n]*|"
-    r"[\[\]]+(?: and \]+)?)[ .]*(?=\n|$)"
+    r"(?:READ|READ MORE|Read more|Read|RELATED|Related|WATCH|Watch): [^\n]{0,140}|Hide Caption[^\n]*)"
+    r"[ .]*(?=\n|$)"
 )
 _TEASER = re.compile(
     r" {1,3}(?:Watch|See|Read|Learn|View|Listen|Hear|Look|Check|Find|Go|Take)\b[^\n».]{0,140}»(?: \.)?"
 )
+# CNN sets links to other stories between paragraphs. Unlike a list's items, each stands alone.
+_LINK_LINE = re.compile(r"(?<=[.!?\"”])\n\n[A-Z'\"][^\n]{5,100}[\w'](?=\n\n[^\n]*[.!?\"”](?:\n|$)|$)")
 _VIDEO_PROMPT = re.compile(r"(?:Scroll down for videos?|SCROLL DOWN FOR VIDEOS?) ?\.+ ?")
 
+_HALF_LINK = re.compile(r"\{\{w\|([^\[\]{}|\n]{1,100})\]\]")
+# A few words between the start of a line and a bracket that nothing opened.
+_CAPTION_END = re.compile(r"^(?:[^\]]{0,30}(?<![.,\"”] )(?<![.,\"”])\]+,? *)+")
+_LINK_END = re.compile(r"(?: ,)? ?\]+(?:,? ?\]+)*")
 # In the layout that ends with this link, the picture's caption follows the opening paragraph.
 _OLD_CNN_LAYOUT = "E-mail to a friend"
 _OLD_CNN_CAPTION = re.compile(r"\A([^\n]{0,80}\) +-- [^\n]+\n\n)(?!\"|[^\n]* said)[^\n]{20,130}\n\n")
@@ -83,6 +88,8 @@ def tidy(text: str) -> Tidied:
     text = text.partition("\n@highlight")[0] if not text.startswith("@highlight") else ""
     if _OLD_CNN_LAYOUT in text[-_TAIL:]:
         text = _OLD_CNN_CAPTION.sub(r"\1", text)
+    if text.count("]") > text.count("["):
+        text = _without_link_ends(text)
     text, said = _without_openings(text)
     text = _without_closings(text.rstrip())
     if "\n" in text:
@@ -91,9 +98,21 @@ def tidy(text: str) -> Tidied:
             text = text.replace("\n\n\n", "\n\n")
     if "»" in text:
         text = _TEASER.sub("", text)
+    if said.get("outlet", "").startswith("CNN"):
+        text = _LINK_LINE.sub("", text)
     if "croll down" in text or "SCROLL DOWN" in text:
         text = _VIDEO_PROMPT.sub("", text)
     return Tidied(text.strip(), said.get("outlet", ""), said.get("date", ""))
+
+
+def _without_link_ends(text: str) -> str:
+    """Extractors of wiki markup leave the end of a picture's link, often with a piece of its caption."""
+    lines = []
+    for line in _HALF_LINK.sub(r"\1", text).split("\n"):
+        if "[" not in line and "]" in line:
+            line = _LINK_END.sub("", _CAPTION_END.sub("", line)).strip()
+        lines.append(line)
+    return "\n".join(lines).strip()
 
 
 def _without_openings(text: str) -> tuple[str, dict[str, str]]:

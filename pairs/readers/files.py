@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from isal import igzip, isal_zlib
 
 from pairs.readers import limits
-from pairs.readers.records import Problem, TooLarge, Unreadable
+from pairs.readers.records import Problem, UnpacksTooFar, Unreadable
 from pairs.readers.source import Source
 
 T = TypeVar("T")
@@ -86,7 +86,7 @@ class _Allowance:
     def count_member(self) -> None:
         self.members += 1
         if self.members > limits.ARCHIVE_MEMBERS:
-            raise TooLarge(f"It holds more than {limits.ARCHIVE_MEMBERS:,} files. Split the archive.")
+            raise UnpacksTooFar(f"It holds more than {limits.ARCHIVE_MEMBERS:,} files. Split the archive.")
 
 
 class _Metered(io.RawIOBase):
@@ -102,8 +102,8 @@ class _Metered(io.RawIOBase):
         return size
 
 
-def too_large(limit: int) -> TooLarge:
-    return TooLarge(
+def too_large(limit: int) -> UnpacksTooFar:
+    return UnpacksTooFar(
         f"It unpacks to more than {limits.megabytes(limit)}, the limit for a file of its size. "
         "Unpack it yourself and import what it holds."
     )
@@ -129,7 +129,7 @@ def read_files(given: Input, reader: Reader[T]) -> Iterator[tuple[str, T | Probl
                     given.bytes_read = before + (stream.tell() if size and not stream.closed else 0)
                     yield found
             given.bytes_read = before + size
-        except TooLarge as error:
+        except UnpacksTooFar as error:
             yield name, Problem("", str(error))
         except OSError as error:
             _raise_if_disk_full(error)
@@ -165,7 +165,7 @@ def _read(
             buffered: Any = io.BufferedReader(_Metered(stream, allowance, depth))
             member = replace(source, name=name, inner_name=inner_name, stream=buffered)
             yield from _read(member, reader, allowance, depth + 1)
-    except TooLarge:
+    except UnpacksTooFar:
         raise
     except Unreadable as error:
         yield source.name, Problem("", str(error))

@@ -1,7 +1,7 @@
 """Choosing a file's reader. A reader's module, and so its library, loads only when its format is met."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pkgutil import resolve_name
 from typing import Any
 
@@ -10,6 +10,7 @@ from pairs.readers.columns import Columns
 from pairs.readers.records import Problem, Row, Unreadable
 from pairs.readers.source import Source
 from pairs.text import clean_line
+from studies.errors import Refused
 
 TABLES = {
     "json": "pairs.readers.jsonfiles:read",
@@ -64,11 +65,16 @@ def read_records(
         raise Unreadable("The file is empty.")
     if name not in readers:
         raise Unreadable(f"This kind of file cannot be imported here. {advice}")
+    yield from build_records(resolve_name(readers[name])(source, columns), build)
+
+
+def build_records(rows: Iterable[Row | Problem], build: Callable[[Any], Any]) -> Iterator[Row | Problem]:
+    """A record that `build` refuses becomes a problem, and the others go on."""
     good = bad = 0
-    for row in resolve_name(readers[name])(source, columns):
+    for row in rows:
         try:
             item = row if isinstance(row, Problem) else Row(row.place, build(row.value))
-        except Unreadable as error:
+        except Refused as error:
             item = Problem(row.place or "line 1", str(error))
         except RecursionError:
             item = Problem(row.place, "Its JSON is nested too deeply.")

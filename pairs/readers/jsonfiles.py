@@ -2,7 +2,8 @@
 
 import io
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -20,7 +21,7 @@ def json_lines(source: Source) -> Iterator[Row | Problem]:
 
 
 def read(source: Source, columns: Columns) -> Iterator[Row | Problem]:
-    for item in _records(source, columns):
+    for item in json_records(source, partial(_listed, columns=columns)):
         if isinstance(item, Problem):
             yield item
             continue
@@ -30,8 +31,15 @@ def read(source: Source, columns: Columns) -> Iterator[Row | Problem]:
             yield Problem(item.place, str(error))
 
 
-def _records(source: Source, columns: Columns) -> Iterator[Row | Problem]:
-    """Either kind of file is found under either suffix, so the first lines decide."""
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def json_records(source: Source, listed: Callable[[Any], list[Any]] = _as_list) -> Iterator[Row | Problem]:
+    """The objects of JSON lines, or those that `listed` finds in one document.
+
+    Either kind of file is found under either suffix, so the first lines decide.
+    """
     by_line = source.suffix in {".jsonl", ".ndjson"}
     lines = _filled(source.lines(limits.RECORD_BYTES if by_line else limits.DOCUMENT_BYTES))
     first = next(lines, None)
@@ -39,11 +47,11 @@ def _records(source: Source, columns: Columns) -> Iterator[Row | Problem]:
         return
     opening = first[1].strip()
     if opening == "{" or opening.startswith("[") or not (by_line or _parses(opening)):
-        yield from _document(_parse(_rejoin(chain([first], lines)), whole=True), columns)
+        yield from _numbered(listed(_parse(_rejoin(chain([first], lines)), whole=True)))
         return
     second = next(lines, None)
     if second is None and not by_line:
-        yield from _document(_parse(opening), columns)
+        yield from _numbered(listed(_parse(opening)))
     else:
         yield from _objects(chain([first], [second] if second else [], lines))
 
@@ -104,17 +112,15 @@ def _rejoin(lines: Iterable[tuple[int, str]]) -> str:
     return text.getvalue()
 
 
-def _document(value: Any, columns: Columns) -> Iterator[Row | Problem]:
-    for number, record in enumerate(_listed(value, columns), 1):
+def _numbered(records: list[Any]) -> Iterator[Row | Problem]:
+    for number, record in enumerate(records, 1):
         yield _row(f"record {number}", record)
 
 
 def _listed(value: Any, columns: Columns, depth: int = 0) -> list[Any]:
     """The records of a document: a list, a list in a wrapper, records by id, pandas' shapes, or one."""
-    if isinstance(value, list):
-        return value
     if not isinstance(value, dict):
-        return [value]
+        return _as_list(value)
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         names = list(map(str, value["columns"]))
         return [

@@ -2,12 +2,14 @@
 
 from typing import Any, NamedTuple
 
+from studies.errors import Refused
 
-class Unreadable(ValueError):
+
+class Unreadable(Refused):
     """A file or a record cannot be used. The message gives the cause and the next step."""
 
 
-class TooLarge(Unreadable):
+class UnpacksTooFar(Unreadable):
     """A file unpacks past the limit, so none of its remaining members is read."""
 
 

@@ -4,14 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from pairs.counting import counted
 from pairs.readers.records import Problem
 from pairs.text import clean_line
 
 LISTED_PROBLEMS = 200
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 @dataclass

@@ -23,8 +23,6 @@ def read(source: Source, columns: Columns) -> Iterator[Row | Problem]:
         require_fit(zipfile.ZipFile(stream), source.unpacked_limit)
         try:
             yield from _workbook_rows(stream, columns)
-        except Unreadable:
-            raise
         except (KeyError, ValueError, TypeError, IndexError, SyntaxError) as error:
             raise Unreadable(f"It is not a readable workbook ({error}). Save it again as .xlsx.") from None
 

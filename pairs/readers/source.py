@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -18,6 +19,10 @@ from pairs.readers.records import Unreadable
 # Left to choose among all encodings, the detector takes short Western texts for Central European ones.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 BLOCK = 256 * 1024
+# Windows-1252 fits nearly any bytes, but no one writes these in it: they would read "Ã©" or "â€™".
+_ONLY_UTF8 = re.compile(
+    rb"[\xc2-\xc5][\x80-\xbf]|[\xe2\xef\xf0][\x80-\xbf]{2}|(?:[\xc6-\xed][\x80-\xbf]{1,2}){2}"
+)
 
 
 @dataclass
@@ -86,13 +91,18 @@ class Source:
 
     def _text_blocks(self) -> Iterator[str]:
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        decoder = None
+        decoder, encoding = None, ""
         for number, block in enumerate(self._blocks()):
             # ASCII says nothing about the encoding, so the choice waits for a block that does.
             if decoder is None and (self.encoding or not block.isascii()):
                 encoding = self.encoding or _detect(block)
                 # A byte that does not fit is kept as a surrogate, so that only its record is refused.
                 decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
+            if encoding == "cp1252" and not self.encoding and _ONLY_UTF8.search(block):
+                raise Unreadable(
+                    "It starts as Windows-1252 and goes on as UTF-8, so the rest was not read. "
+                    "Name its encoding as utf-8 to be told which records do not fit."
+                )
             text = decoder.decode(block) if decoder else block.decode("ascii")
             yield newlines.decode(text if number else text.removeprefix("\ufeff"))
         yield newlines.decode(decoder.decode(b"", True) if decoder else "", True)
@@ -107,7 +117,8 @@ class Source:
 
 def _detect(sample: bytes) -> str:
     """The first encoding that fits. How messy a text looks misleads for short ones, so it does not count."""
-    fitting = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    candidates = ENCODINGS[:-1] if _ONLY_UTF8.search(sample) else ENCODINGS
+    fitting = from_bytes(sample, cp_isolation=candidates, threshold=100, preemptive_behaviour=False)
     return min((match.encoding for match in fitting), key=ENCODINGS.index, default="utf_8")
 
 

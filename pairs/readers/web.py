@@ -30,8 +30,6 @@ def download(url: str, trusted_host: str | None = None) -> bytes:
                 if not reply.is_redirect:
                     return _body(reply)
                 url = urljoin(url, reply.headers["Location"])
-    except Unreadable:
-        raise
     except (OSError, ValueError) as error:
         raise Unreadable(f"{url} could not be fetched ({type(error).__name__}). Check the address.") from None
     raise Unreadable(f"{url} redirects more than {MOST_REDIRECTS} times.")

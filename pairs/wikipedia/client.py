@@ -14,6 +14,7 @@ import requests
 
 from pairs.wikipedia.entries import LONGEST_TITLE, Entry, page_url, without_sense
 from pairs.wikipedia.sections import page_text
+from studies.errors import Unavailable
 
 TITLES_PER_REQUEST = 50
 MOST_SENSES = 150
@@ -22,10 +23,6 @@ TIMEOUT = 30
 LONGEST_PAUSE = 300
 MOST_CONTINUATIONS = 20
 _FORBIDDEN_IN_TITLES = frozenset("|#<>[]{}" + "".join(map(chr, range(32))))
-
-
-class WikipediaUnavailable(Exception):
-    """The API refused or could not be reached. Nothing is concluded about the names that were asked for."""
 
 
 @dataclass
@@ -144,7 +141,7 @@ class Client:
                     cause, turn.pause = later.cause, 2**attempt if later.after is None else later.after
             if turn.pause > LONGEST_PAUSE:
                 break
-        raise WikipediaUnavailable(
+        raise Unavailable(
             f"Wikipedia is not answering ({cause}). Try again later; the pages fetched so far are kept."
         )
 
@@ -157,7 +154,7 @@ class Client:
         if response.status_code == 429 or response.status_code >= 500:
             raise _TryLater(f"HTTP {response.status_code}", after)
         if not response.ok:
-            raise WikipediaUnavailable(
+            raise Unavailable(
                 f"Wikipedia refused the request (HTTP {response.status_code}). "
                 "Check the contact and the API's address in the settings."
             )
@@ -170,7 +167,7 @@ class Client:
             raise _TryLater(error["code"], 5 if after is None else after)
         if error or not isinstance(reply, dict) or "query" not in reply:
             said = error.get("info") or error.get("code") if error else "the reply holds no result"
-            raise WikipediaUnavailable(f"Wikipedia refused the request: {said}.")
+            raise Unavailable(f"Wikipedia refused the request: {said}.")
         return reply
 
 

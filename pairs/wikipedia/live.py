@@ -12,12 +12,11 @@ from django.utils import timezone
 from pairs.models import WikiLookup, WikiPage
 from pairs.readers.records import Unreadable
 from pairs.readers.report import Report
-from pairs.wikipedia.client import TITLES_PER_REQUEST, Client, Listing, WikipediaUnavailable, is_valid_title
+from pairs.wikipedia.client import TITLES_PER_REQUEST, Client, Listing, is_valid_title
 from pairs.wikipedia.entries import Entry, Kind, name_key
 from pairs.wikipedia.saving import WikiBatch
 from pairs.wikipedia.store import chunks, senses_for
 from pairs.wikipedia.turns import take_turn
-from studies.errors import Unavailable
 
 LIVE_SENSES = 4  # Each costs a request.
 ASK_AGAIN_AFTER = timedelta(days=30)
@@ -28,7 +27,7 @@ def fetch(names: Iterable[str], progress: Callable[[int, int], None]) -> int:
     done, report = 0, Report()
     turn = partial(take_turn, lambda: progress(done, len(wanted)))
     client = Client(settings.WIKIPEDIA_API, settings.WIKIPEDIA_CONTACT, turn)
-    try:
+    with client.session:
         for some in chunks(wanted, TITLES_PER_REQUEST):
             listings = client.resolve(some)
             for name in some:
@@ -37,10 +36,6 @@ def fetch(names: Iterable[str], progress: Callable[[int, int], None]) -> int:
                 WikiLookup(name=name, asked_at=timezone.now()).save()
                 done += 1
                 progress(done, len(wanted))
-    except WikipediaUnavailable as error:
-        raise Unavailable(str(error)) from None
-    finally:
-        client.session.close()
     return report.added
 
 

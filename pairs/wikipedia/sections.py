@@ -30,6 +30,9 @@ _DEBRIS = [
         ),
         "",
     ),
+    ("needed]", re.compile(r"\[[a-z ]{1,30} needed\]"), ""),
+    ("(listen)", re.compile(r" ?\(listen\)"), ""),
+    ("ˈ", re.compile(r"/[^/\nˈ]{0,40}ˈ[^/\n]{0,60}/"), ""),
     ("[", re.compile(r"\[\[(?:[^\[\]|\n]{0,300}\|)*+([^\[\]|\n]{0,300})\]\]"), r"\1"),
 ]
 _HOLLOW_BRACKET = re.compile(r"\((?=[ ,;)\]])[ ,;\]]*\)?")

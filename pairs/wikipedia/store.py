@@ -11,8 +11,6 @@ from django.db import connection
 from pairs.models import WikiPage
 from pairs.wikipedia.entries import Kind, name_key
 
-__all__ = ["Kind", "fetch_missing", "live_is_on", "name_key", "pages", "senses_for", "titles_for"]
-
 T = TypeVar("T")
 Names = dict[str, list[tuple[Kind, str, bool]]]  # by key: how, which title, and whether its page is stored
 
@@ -75,13 +73,12 @@ def _follow(key: str, known: Names, so_far: Kind = Kind.TITLE, steps: int = 0) -
             yield from _follow(name_key(title), known, max(kind, so_far), steps + 1)
 
 
-def pages(titles: Iterable[str]) -> Iterator[WikiPage]:
-    for some in chunks(sorted(set(titles)), 200):
-        yield from WikiPage.objects.filter(title__in=some).order_by("title")
-
-
 def live_is_on() -> bool:
     return bool(settings.WIKIPEDIA_CONTACT)
+
+
+def has_pages() -> bool:
+    return live_is_on() or WikiPage.objects.exists()
 
 
 def fetch_missing(

@@ -9,7 +9,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from pairs.models import WikiTurn
-from pairs.wikipedia.client import LONGEST_PAUSE, TIMEOUT, Turn, WikipediaUnavailable
+from pairs.wikipedia.client import LONGEST_PAUSE, TIMEOUT, Turn
+from studies.errors import Unavailable
 
 # A worker that dies in its turn holds the others up for this long.
 _LEASE = timedelta(seconds=2 * TIMEOUT + 5)
@@ -36,7 +37,7 @@ def _claim(while_waiting: Callable[[], None]) -> datetime:
         now = timezone.now()
         wait = (row.free_at - now).total_seconds()
         if wait > LONGEST_PAUSE:
-            raise WikipediaUnavailable(
+            raise Unavailable(
                 f"Wikipedia asked us to wait until {row.free_at:%H:%M} UTC. Try again after that."
             )
         if wait > 0:

@@ -7,13 +7,14 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 
+from pairs.exposure import record_seen
+from pairs.keys import document_key
 from pairs.text import sentence_spans
 from questions.marking import Mark
 from releases import analysing
 from releases.admin.pages import page
-from releases.analysis.dataset import Answer
+from releases.analysis.dataset import Answer, Paragraph
 from releases.analysis.errors import CATEGORIES, stretch_around
-from releases.exposure import record_paragraphs_seen
 from releases.models import Mistake
 from studies.access import get_study
 from studies.admin.scoping import user_of
@@ -42,7 +43,7 @@ def errors_page(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
         mistakes = mistakes.filter(confirmed=False)
     ordered = mistakes.order_by("context", "position", "system").prefetch_related("context", "system")
     shown = Paginator(ordered, PAGE_SIZE).get_page(request.GET.get("page"))
-    record_paragraphs_seen(user, (mistake.context.paragraph for mistake in shown))
+    record_seen(user.pk, (key for mistake in shown for key in _documents(mistake.context.paragraph)))
     return page(
         request,
         "errors",
@@ -56,6 +57,13 @@ def errors_page(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
         shown=shown,
         cards=[_card(mistake) for mistake in shown],
     )
+
+
+def _documents(paragraph: Paragraph) -> list[int]:
+    return [
+        document_key(side, part.title, paragraph.context[part.start : part.end])
+        for side, part in paragraph.sides.items()
+    ]
 
 
 def _number(text: str) -> int:

@@ -61,7 +61,7 @@ class ExportForm(_SourceForm):
         required=False,
         min_value=0,
         max_value=LARGEST_SEED,
-        help_text=f"{HELP['seed']} By default 0, or the release's.",
+        help_text="Decides which passage stands first. By default 0, or the release's.",
     )
     without_news = forms.BooleanField(
         required=False, label="Leave out the news text", help_text="For the pairs file."
@@ -73,6 +73,7 @@ class ReleaseForm(PageForm):
     name = forms.CharField(max_length=60, help_text=HELP["name"])
     shares = forms.CharField(max_length=20, initial=Plan.shares, help_text=HELP["shares"])
     separate_writers = forms.BooleanField(required=False, label=HELP["separate_writers"].rstrip("."))
+    new_splits = forms.BooleanField(required=False, label=HELP["new_splits"].rstrip("."))
     without_news = forms.BooleanField(required=False, label=HELP["without_news"].rstrip("."))
     validation = _several("Validation levels", Question.Level.choices)
     inference_type = _several("Inference types", InferenceType.choices)

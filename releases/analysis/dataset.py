@@ -50,9 +50,7 @@ def examples_of(paragraphs: Iterable[Paragraph]) -> Iterator[Example]:
 
 def read_dataset(documents: list[Any]) -> list[Paragraph]:
     """Read nested SQuAD or flat Hugging Face rows from the JSON documents of one file."""
-    entries = documents[0] if len(documents) == 1 else documents
-    if isinstance(entries, dict):
-        entries = entries.get("data", documents)
+    entries = [entry for document in documents for entry in _entries(document)]
     try:
         nested = bool(entries) and "paragraphs" in entries[0]
         paragraphs = list(_from_articles(entries) if nested else from_rows(entries))
@@ -69,6 +67,10 @@ def read_dataset(documents: list[Any]) -> list[Paragraph]:
     if times > 1:
         raise FormatError(f"{times} questions have the id {repeated}. Give each question an id of its own.")
     return paragraphs
+
+
+def _entries(document: dict[str, Any]) -> list[Any]:
+    return document["data"] if isinstance(document.get("data"), list) else [document]
 
 
 def _from_articles(articles: list[Any]) -> Iterator[Paragraph]:
@@ -113,8 +115,8 @@ def _example(entry: dict[str, Any], context: str) -> Example:
 def _text(value: object) -> str:
     if not isinstance(value, str):
         raise TypeError
-    # PostgreSQL cannot store NUL; a space keeps every offset.
-    return value.replace("\0", " ")
+    # PostgreSQL cannot store NUL or half an emoji. One character for each keeps every offset.
+    return value.replace("\0", " ").encode(errors="replace").decode()
 
 
 def located(answer: Answer, context: str, near: int = 0) -> Answer:
@@ -129,15 +131,13 @@ def located(answer: Answer, context: str, near: int = 0) -> Answer:
 
 def read_predictions(documents: list[Any]) -> dict[str, Answer]:
     """Read SQuAD's {id: text}, HotpotQA's {"answer": {id: text}}, or rows of id and prediction_text."""
-    entries = documents[0] if len(documents) == 1 else documents
-    if isinstance(entries, dict) and "prediction_text" in entries:
-        entries = documents
     try:
-        if isinstance(entries, list):
+        if len(documents) > 1 or "prediction_text" in documents[0]:
             return {
                 str(row["id"]): Answer(_text(row["prediction_text"]), row.get("answer_start"))
-                for row in entries
+                for row in documents
             }
+        (entries,) = documents
         texts = entries["answer"] if isinstance(entries.get("answer"), dict) else entries
         return {key: Answer(_text("" if text is None else text)) for key, text in texts.items()}
     except (KeyError, TypeError, AttributeError):

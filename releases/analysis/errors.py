@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 
+from pairs.linking import recogniser
 from pairs.text import sentence_spans
 from questions.checks.words import terms
 from questions.scoring import f1
-from releases.analysis import entities
 from releases.analysis.dataset import Answer, Example
 
 CATEGORIES = {
@@ -35,7 +35,7 @@ def kind_by_shape(answer: str, sentence: str) -> str:
 
 
 def kind_by_model(answer: str, sentence: str) -> str:
-    (found,) = entities.find_entities([sentence])
+    (found,) = recogniser.recognise([sentence])
     label = next((entity.label for entity in found if f1(entity.text, answer) >= 0.5), "")
     return _SAME_KIND.get(label, label)
 

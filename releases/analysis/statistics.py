@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from statistics import fmean, median
 from typing import Any
 
+from pairs.linking import recogniser
 from pairs.text import count_words
 from questions.checks.retrieval import METHODS, SentenceIndex
 from questions.checks.words import QUESTION_WORDS, WORD
 from questions.scoring import normalise
-from releases.analysis import entities
 from releases.analysis.dataset import Example, Paragraph
 from releases.analysis.errors import sentence_around
 from releases.analysis.figures import share
@@ -73,11 +73,11 @@ def _opening(question: str) -> str:
 
 
 def _named_entities(examples: list[Example], sentences: list[str], sample: int | None) -> dict[str, Any]:
-    if not entities.available():
-        return {"percent": None, "note": f"Not measured. {entities.HOW_TO_INSTALL}"}
+    if not recogniser.available():
+        return {"percent": None, "note": f"Not measured. {recogniser.HOW_TO_INSTALL}"}
     chosen = random.Random(0).sample(range(len(examples)), min(sample or len(examples), len(examples)))
     labels = []
-    for number, found in zip(chosen, entities.find_entities(sentences[n] for n in chosen), strict=True):
+    for number, found in zip(chosen, recogniser.recognise(sentences[n] for n in chosen), strict=True):
         answer = normalise(examples[number].answers[0].text)
         labels.append(next((entity.label for entity in found if normalise(entity.text) == answer), ""))
     figure = share(sum(map(bool, labels)), len(labels))

@@ -41,7 +41,7 @@ class ReaderSerializer(serializers.Serializer):
     model = serializers.CharField(max_length=200, default=DEFAULT_READER)
 
 
-class Analyses(View):
+class Analyses(UploadView):
     parser_classes = [MultiPartParser, JSONParser]
 
     @extend_schema(

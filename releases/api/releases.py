@@ -23,6 +23,7 @@ class PlanSerializer(serializers.Serializer):
     name = serializers.CharField(max_length=60, help_text=HELP["name"])
     shares = serializers.CharField(max_length=20, default=Plan.shares, help_text=HELP["shares"])
     separate_writers = serializers.BooleanField(default=False, help_text=HELP["separate_writers"])
+    new_splits = serializers.BooleanField(default=False, help_text=HELP["new_splits"])
     without_news = serializers.BooleanField(default=False, help_text=HELP["without_news"])
     validation = several("validation")
     inference_type = several("inference_type")

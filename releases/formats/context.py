@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from releases.formats.records import FormatError, PairRecord, QuestionRecord, Span, draw
+from questions.spans import Span
+from releases.formats.records import FormatError, PairRecord, QuestionRecord, draw
 
 SEPARATOR = "\n\n"
 LARGEST_SEED = 2**31 - 1

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -19,7 +20,7 @@ CSV_COLUMNS = [
     *(f"{side}_{column}" for side in SIDES for column in _PASSAGE_COLUMNS),
     "context",
 ]
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+_FORMULA = re.compile(r"(?![-+][\d.,]+$)[-=+@\t\r]")
 
 
 def rows(pairs: Iterable[PairRecord], layout: Layout) -> Iterator[dict[str, Any]]:
@@ -61,17 +62,17 @@ def write_csv(pairs: Iterable[PairRecord], layout: Layout) -> Iterator[bytes]:
 
 
 def _cells(row: dict[str, Any]) -> dict[str, Any]:
+    shift = len(_as_text(row["context"])) - len(row["context"])  # Offsets count in the cell as it is written.
     first, *others = (
-        {"text": text, "answer_start": start}
+        {"text": text, "answer_start": start + shift}
         for text, start in zip(row["answers"]["text"], row["answers"]["answer_start"], strict=True)
     )
+    passages = [
+        each | {"start": each["start"] + shift, "end": each["end"] + shift} for each in row["passages"]
+    ]
     return {
         **row,
-        **{
-            f"{passage['side']}_{name}": passage[name]
-            for passage in row["passages"]
-            for name in _PASSAGE_COLUMNS
-        },
+        **{f"{passage['side']}_{name}": passage[name] for passage in passages for name in _PASSAGE_COLUMNS},
         "answer": first["text"],
         "answer_start": first["answer_start"],
         "other_answers": orjson.dumps(others).decode(),
@@ -84,6 +85,6 @@ def _csv_line(cells: Iterable[object]) -> bytes:
     return line.getvalue().encode()
 
 
-def _as_text(cell: object) -> object:
-    """Keep a spreadsheet from running a cell. Apostrophes are guarded too, so that removing one undoes it."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+def _as_text(cell: Any) -> Any:
+    """Keep a spreadsheet from running a cell. A number such as -40 is harmless, and stays as it is."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -6,7 +6,8 @@ from typing import Any
 
 from pairs.readers.formats import line_of, web_address
 from pairs.text import clean, clean_offset
-from releases.formats.records import SIDES, FormatError, PairRecord, PassageRecord, QuestionRecord, Span
+from questions.spans import Span
+from releases.formats.records import SIDES, FormatError, PairRecord, PassageRecord, QuestionRecord
 
 LONGEST_PASSAGE = 1_000_000
 MOST_QUESTIONS = 1000

@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import Any
 
+from questions.spans import Span
 from studies.errors import Refused
 
 SIDES = ("news", "wiki")
@@ -11,13 +12,6 @@ SIDES = ("news", "wiki")
 
 class FormatError(Refused):
     """A record cannot be read or written. The message is for the user."""
-
-
-@dataclass(slots=True)
-class Span:
-    side: str
-    start: int
-    end: int
 
 
 @dataclass(slots=True)

@@ -6,11 +6,17 @@ from typing import Any
 
 import orjson
 
+from questions.spans import Span
+
 BLOCK_BYTES = 256 * 1024
 
 
+def json_line(row: Any) -> bytes:
+    return orjson.dumps(row, default=Span.as_json, option=orjson.OPT_APPEND_NEWLINE)
+
+
 def json_lines(rows: Iterable[Any]) -> Iterator[bytes]:
-    return (orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
+    return (json_line(row) for row in rows)
 
 
 def json_array(rows: Iterable[Any]) -> Iterator[bytes]:
@@ -18,7 +24,7 @@ def json_array(rows: Iterable[Any]) -> Iterator[bytes]:
     separator = b"\n"
     for row in rows:
         yield separator
-        yield orjson.dumps(row)
+        yield orjson.dumps(row, default=Span.as_json)
         separator = b",\n"
     yield b"\n]"
 

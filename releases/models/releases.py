@@ -3,6 +3,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import models
 
+from pairs.models import Pair
 from studies.models import Study
 
 
@@ -43,3 +44,13 @@ class ReleasedQuestion(models.Model):
 
     def __str__(self) -> str:
         return self.uid
+
+
+class Placement(models.Model):
+    """The split in which a pair's questions were given out. Later exports and releases keep to it."""
+
+    pair = models.OneToOneField(Pair, models.CASCADE, primary_key=True, related_name="+")
+    split = models.CharField(max_length=5)
+
+    def __str__(self) -> str:
+        return f"Pair {self.pair_id} in {self.split}"

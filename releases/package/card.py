@@ -92,7 +92,7 @@ def _splits(contents: Contents) -> str:
     )
     return (
         f"No news article or Wikipedia page is in two splits. {writers}. "
-        f"Seed {contents.seed} decided the splits, and which passage stands first in each context."
+        f"Seed {contents.seed} decided which passage stands first in each context."
     )
 
 

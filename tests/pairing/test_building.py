@@ -1,12 +1,11 @@
 from collections import Counter
-from importlib.util import find_spec
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from pairs.building import assigning, job, starting
+from pairs.linking import recogniser
 from pairs.matching import recipes
-from pairs.matching.options import NER_MODEL
 from pairs.models import Article, Pair, Proposal, WikiPage
 from studies.jobs.queue import cancel_job, retry_job
 from studies.jobs.runner import run_queued
@@ -197,8 +196,8 @@ def test_live_wikipedia_is_asked_for_the_main_names_first(study, tmp_path, monke
 
 
 def test_the_paper_recipe_pairs_by_recognised_entities(study, tmp_path):
-    if not find_spec(NER_MODEL):
-        needs.missing(NER_MODEL)
+    if not recogniser.available():
+        needs.missing(recogniser.MODEL)
     corpus.add_pages(tmp_path)
     corpus.add_news(tmp_path, study, ("", "The king flew to Jordan on Monday. Most of Jordan is desert."))
     build(study, "--recipe", "paper")
@@ -211,7 +210,7 @@ def test_the_paper_recipe_pairs_by_recognised_entities(study, tmp_path):
 
 
 def test_without_the_model_the_paper_recipe_says_how_to_install_it(stocked, monkeypatch):
-    monkeypatch.setattr(starting, "find_spec", lambda name: None)
+    monkeypatch.setattr(recogniser, "available", lambda: False)
     with pytest.raises(CommandError, match="python -m spacy download en_core_web_sm"):
         build(stocked, "--recipe", "paper")
 

@@ -84,16 +84,11 @@ def read_back(format, data):
             for p in rows_of(gzip.decompress(data))[1:]
             for qa in p["qas"]
         }
-    table = csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""))
-    rows = [{name: cell.removeprefix("'") for name, cell in row.items()} for row in table]
-    return {
-        r["id"]: (
-            r["question"],
-            r["context"],
-            [
-                (r["answer"], int(r["answer_start"])),
-                *(tuple(a.values()) for a in json.loads(r["other_answers"])),
-            ],
-        )
-        for r in rows
-    }
+    rows = csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""))
+    found = {}
+    for r in rows:
+        start = int(r["answer_start"])
+        guarded = not r["context"].startswith(r["answer"], start)
+        others = [tuple(a.values()) for a in json.loads(r["other_answers"])]
+        found[r["id"]] = (r["question"], r["context"], [(r["answer"][guarded:], start), *others])
+    return found

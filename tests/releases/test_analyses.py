@@ -7,9 +7,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
+from pairs.linking import recogniser
 from pairs.models import Exposure
 from questions.erasing import erase_member
-from releases.analysis import DEFAULT_READER, baseline, entities
+from releases.analysis import DEFAULT_READER, baseline
 from releases.analysis.dataset import Answer, located
 from releases.models import Mistake
 from studies.jobs.queue import retry_job
@@ -37,7 +38,7 @@ class FirstCity:
 
 @pytest.fixture(autouse=True)
 def without_ner(monkeypatch):
-    monkeypatch.setattr(entities, "available", lambda: False)
+    monkeypatch.setattr(recogniser, "available", lambda: False)
 
 
 @pytest.fixture

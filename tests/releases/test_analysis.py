@@ -4,7 +4,7 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from releases.analysis import entities
+from pairs.linking import recogniser
 from releases.analysis.dataset import Answer, Example, Paragraph, located
 from releases.analysis.errors import kind_by_model, kind_by_shape, suggest
 from releases.analysis.statistics import describe
@@ -26,13 +26,13 @@ def saved(path, value):
 
 @pytest.fixture
 def without_ner(monkeypatch):
-    monkeypatch.setattr(entities, "available", lambda: False)
+    monkeypatch.setattr(recogniser, "available", lambda: False)
 
 
 @pytest.fixture
 def with_ner():
-    if not entities.available():
-        needs.missing(entities.MODEL)
+    if not recogniser.available():
+        needs.missing(recogniser.MODEL)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,8 @@ def test_an_unanswerable_question_wants_an_empty_prediction(tmp_path):
         ('{"data": [', "{}", "not valid JSON"),
         ('{"data": []}', "{}", "no questions"),
         ('{"data": [{"paragraphs": [{"qas": []}]}]}', "{}", "no 'context'"),
-        ("[1, 2]", "{}", "not in SQuAD's shape"),
+        ("[1, 2]", "{}", "record 1: It is not a JSON object"),
+        ('{"data": [1, 2]}', "{}", "not in SQuAD's shape"),
         ('{"id": 1, "context": "A", "question": "B", "answers": []}', '{"2": "A"}', "another file"),
         (
             '{"id": 1, "context": "A", "question": "B", "answers": []}',

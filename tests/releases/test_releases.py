@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pairs.models import Exposure
 from questions.models import Question
 from releases.formats.records import FormatError
-from releases.splits import Item, assign_splits
+from releases.splits import SPLITS, Item, assign_splits
 from studies.jobs.runner import run_queued
 from studies.models import Job
 from tests import cast
@@ -86,15 +86,55 @@ def test_splits_that_would_leak_are_refused(study, settings):
 def test_no_key_is_in_two_splits_and_no_split_is_empty(pairs):
     items = [Item(number, size, list(map(str, keys))) for number, (size, keys) in enumerate(pairs)]
     apart = [Item(100 + number, 1, [f"alone {number}"]) for number in range(3)]
-    assigned = assign_splits(items + apart, (80, 10, 10), seed=1)
+    assigned = assign_splits(items + apart, (80, 10, 10), seed=1, earlier={})
     assert len(assigned) == len(items) + 3 and set(assigned.values()) == {"train", "dev", "test"}
     homes = {(key, assigned[item.id]) for item in items for key in item.keys}
     assert len(homes) == len(dict(homes))
 
 
+@given(st.lists(st.sets(st.integers(0, 30), min_size=1, max_size=2), max_size=40), st.integers(0, 40))
+def test_a_growing_study_moves_no_pair_and_ties_no_two_splits(pairs, at):
+    apart = [Item(100 + number, 1, [f"alone {number}"]) for number in range(3)]
+    items = [Item(number, 1, list(map(str, keys))) for number, keys in enumerate(pairs)]
+    earlier = assign_splits(items[:at] + apart, (80, 10, 10), 0, {})
+    later = assign_splits(items + apart, (80, 10, 10), 1, earlier)
+    assert earlier.items() <= later.items()
+    homes = {(key, later[item.id]) for item in items if item.id in later for key in item.keys}
+    assert len(homes) == len(dict(homes))
+
+
+def split_ids(study, **options):
+    return {s: set(read_back("squad", exported(study, "squad", split=s, **options))) for s in SPLITS}
+
+
+def test_live_exports_and_releases_agree_on_the_splits_until_they_are_drawn_anew(study):
+    bring(study, [line(number) for number in range(20)])
+    live = split_ids(study)
+    bring(study, [line(number) for number in range(20, 40)])
+    freeze("--seed", "7")
+    released = split_ids(study, release="v1")
+    assert all(live[split] < released[split] for split in SPLITS)
+    assert split_ids(study, seed=3) == released
+    with pytest.raises(CommandError, match=r"given out before in the train split.*--new-splits"):
+        call_command("make_release", "pilot", "v2", "--shares", "0/0/100")
+    call_command("make_release", "pilot", "v2", "--shares", "0/0/100", "--new-splits")
+    assert [len(each) for each in split_ids(study).values()] == [0, 0, 40]
+
+
+def test_a_pair_that_ties_two_splits_is_left_out_and_counted(study):
+    bring(study, [line(number) for number in range(10)])
+    before = split_ids(study)
+    train, test = (int(min(before[split])[1:]) for split in ("train", "test"))
+    bring(study, [line(train, page=test, id="bridge")])
+    out = io.StringIO()
+    call_command("make_release", "pilot", "v1", stdout=out)
+    assert "1 pair left out" in out.getvalue()
+    assert split_ids(study) == split_ids(study, release="v1") == before
+
+
 def test_two_groups_cannot_fill_three_splits():
     with pytest.raises(FormatError, match="2 groups"):
-        assign_splits([Item(1, 1, ["a"]), Item(2, 1, ["a", "b"]), Item(3, 1, ["c"])], (80, 10, 10), 0)
+        assign_splits([Item(1, 1, ["a"]), Item(2, 1, ["a", "b"]), Item(3, 1, ["c"])], (80, 10, 10), 0, {})
 
 
 def test_the_card_states_method_pay_and_licences(study, owner, question):

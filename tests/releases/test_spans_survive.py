@@ -68,7 +68,9 @@ def written(format, pair, seed):
 @given(pairs(), st.integers(0, 9), st.sampled_from(["squad", "squad2", "hf-json", "hf-jsonl", "mrqa", "csv"]))
 def test_an_answer_keeps_its_text_and_its_very_place(pair, seed, format):
     first, second = Layout(seed=seed).sides(pair)
-    shift = {first: 0, second: len(pair.passage(first).text) + 2}
+    opening = pair.passage(first).text
+    guard = format == "csv" and opening[0] in "=+-@"
+    shift = {first: guard, second: guard + len(opening) + 2}
     found = read_back(format, written(format, pair, seed))
     for question in pair.questions:
         _, context, answers = found[question.id]

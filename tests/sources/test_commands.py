@@ -11,7 +11,8 @@ from pairs.importing import batches
 from pairs.importing.news import NewsBatch
 from pairs.importing.options import NEWS_JOB
 from pairs.models import Article, WikiName, WikiPage
-from pairs.wikipedia.store import Kind, pages, senses_for, titles_for
+from pairs.wikipedia.entries import Kind
+from pairs.wikipedia.store import senses_for, titles_for
 from studies.jobs.queue import enqueue, retry_job
 from studies.jobs.runner import run_queued
 from tests.cast import at_once
@@ -194,7 +195,7 @@ def test_a_name_finds_its_title_then_its_rivals(tmp_path):
         "Quill": ["Ada Quill"],
     }
     assert senses_for(["Tarn"])["Tarn"]["Tarn"] == Kind.TITLE
-    [page] = pages(["Tarn", "Quill"])
+    [page] = WikiPage.objects.filter(title__in=["Tarn", "Quill"])
     assert (page.page_id, page.url, page.licence) == (
         12,
         "https://en.wikipedia.org/wiki/Tarn",

@@ -132,6 +132,33 @@ def test_a_stray_byte_refuses_only_its_line(tmp_path):
     assert problem.startswith("a.jsonl, line 1: It has bytes that do not fit")
 
 
+def test_one_windows_byte_does_not_turn_a_utf8_file_into_windows_1252(tmp_path):
+    path = write(tmp_path, "a.csv", b"text\nIt\x92s late.\n" + "Café Peña opens.\n".encode())
+    stories, [problem] = read(path)
+    assert [story.text for story in stories] == ["Café Peña opens."]
+    assert problem.startswith("a.csv, line 2: It has bytes that do not fit")
+
+
+def test_utf8_long_after_a_windows_byte_is_not_misread(tmp_path):
+    path = write(tmp_path, "a.csv", b"text\nIt\x92s late.\n" + b"\n" * 2 * BLOCK + "Café opens.".encode())
+    stories, [problem] = read(path)
+    assert not any("Caf" in story.text for story in stories)
+    assert "starts as Windows-1252 and goes on as UTF-8" in problem
+
+
+@pytest.mark.parametrize(
+    ("raw", "text"),
+    [
+        ("\x1b[1;32mRain\x1b[0m fell.", "Rain fell."),
+        ("The old bridge]] Rain fell. ]] It stopped at 10. ]\n\n], ]]", "Rain fell. It stopped at 10."),
+        ("{{w|Ada Quill]] said so.", "Ada Quill said so."),
+        ("It involve[d] [making] rain.", "It involve[d] [making] rain."),
+    ],
+)
+def test_terminal_codes_and_ends_of_wiki_links_go(tmp_path, raw, text):
+    assert read(write(tmp_path, "a.jsonl", jsonl({"text": raw})))[0][0].text == text
+
+
 def test_a_stray_quote_does_not_swallow_later_rows(tmp_path):
     path = write(tmp_path, "a.csv", 'title,text\nA,"Never closed\nB,Fine.\nC,"Two\nlines."\nD,One, two\n')
     stories, problems = read(path)

@@ -11,7 +11,7 @@ import pytest
 from django.utils import timezone
 
 from pairs.models import Article, Pair, WikiLookup, WikiPage, WikiTurn
-from pairs.wikipedia.client import ATTEMPTS, Client, Turn, WikipediaUnavailable
+from pairs.wikipedia.client import ATTEMPTS, Client, Turn
 from pairs.wikipedia.store import fetch_missing, titles_for
 from pairs.wikipedia.turns import take_turn
 from studies.errors import Unavailable
@@ -162,7 +162,7 @@ def test_a_passing_fault_is_waited_out(wikipedia, api, turns, reply, pause):
 )
 def test_a_refusal_is_not_tried_again(wikipedia, api, reply, message):
     wikipedia.script = [reply]
-    with pytest.raises(WikipediaUnavailable, match=message):
+    with pytest.raises(Unavailable, match=message):
         api.page("Ada Quill")
 
 

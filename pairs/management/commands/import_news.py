@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from pairs.importing.command import ImportCommand
+from pairs.importing.command import ImportCommand, add_column_option
 from pairs.importing.options import DATE_ORDERS, HELP, NEWS_JOB, check_options
 from pairs.readers.columns import NEWS
 
@@ -22,7 +22,8 @@ class Command(ImportCommand):
         parser.add_argument("--source", default="", help=HELP["source"])
         parser.add_argument("--licence", "--license", default="", help=HELP["licence"])
         parser.add_argument("--date-order", choices=DATE_ORDERS, default="", help=HELP["date_order"])
-        self.add_shared_arguments(parser)
+        add_column_option(parser)
+        super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         files = [

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from pairs.importing.command import ImportCommand
+from pairs.importing.command import ImportCommand, add_column_option
 from pairs.importing.options import HELP, WIKI_JOB, check_options
 from pairs.readers.columns import WIKI
 
@@ -18,7 +18,8 @@ class Command(ImportCommand):
         parser.add_argument("files", nargs="+", metavar="FILE", help="A file or folder.")
         parser.add_argument("--licence", "--license", default="", help=HELP["wiki_licence"])
         parser.add_argument("--replace", action="store_true", help=HELP["replace"])
-        self.add_shared_arguments(parser)
+        add_column_option(parser)
+        super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         files = [self.local_file(each) for each in options["files"]]

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from pairs.readers.report import counted
+from pairs.counting import counted
 from releases.exporting import CHOICES, EMPTY, Export
 from releases.formats import FORMATS
 from releases.management.output import add_output, deliver
@@ -29,7 +29,7 @@ class Command(commands.Command):
                 default=[],
                 help=f"can be repeated; default: {default}",
             )
-        parser.add_argument("--seed", type=int, help="decides passage order and splits; default: 0")
+        parser.add_argument("--seed", type=int, help="decides passage order; default: 0")
         parser.add_argument("--order", choices=CHOICES["order"], default="seeded", help="of the two passages")
         parser.add_argument(
             "--without-news", action="store_true", help="leave the news text out of a pairs file"

@@ -20,7 +20,7 @@ class Command(commands.Command):
         parser.add_argument("name", help=HELP["name"])
         parser.add_argument("--shares", default=Plan.shares, help=f"{HELP['shares']} Default: {Plan.shares}.")
         parser.add_argument("--seed", type=int, default=Plan.seed, help=HELP["seed"])
-        for name in ("separate_writers", "without_news"):
+        for name in ("separate_writers", "new_splits", "without_news"):
             parser.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=HELP[name])
         for name in ("validation", "inference_type"):
             option = f"--{name.replace('_', '-')}"
@@ -34,7 +34,8 @@ class Command(commands.Command):
             {each.name: options[each.name] for each in fields(Plan)},
         )
         releasing.check_plan(study, Plan(**plan))
-        self.stdout.write(self.run_job(releasing.JOB, f"Release {plan['name']}", study, **plan)["summary"])
+        result = self.run_job(releasing.JOB, f"Release {plan['name']}", study, **plan)
+        self.stdout.write("\n".join([result["summary"], *result["problems"]]))
         self.say(
             f"Download it with: parallelqa get_release {study.slug} {plan['name']} -o {plan['name']}.zip"
         )

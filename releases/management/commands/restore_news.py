@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from pairs.importing.command import add_column_option
 from pairs.importing.options import HELP, check_options
 from pairs.readers.columns import NEWS
 from pairs.readers.files import Input, read_files
@@ -46,9 +47,7 @@ class Command(commands.Command):
         parser.add_argument(
             "--skip-missing", action="store_true", help="leave out pairs whose article is not found"
         )
-        parser.add_argument(
-            "--column", action="append", default=[], metavar="FIELD=NAME", help=HELP["columns"]
-        )
+        add_column_option(parser)
         parser.add_argument("--encoding", default="", help=HELP["encoding"])
 
     def handle(self, *args: Any, **options: Any) -> None:

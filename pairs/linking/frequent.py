@@ -2,24 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
-from typing import Any
 
-from pairs.linking.english import spacy
 from pairs.linking.entities import Entity, Wikipedia
 from pairs.linking.mentions import Name
+from pairs.linking.recogniser import recognise
 
 _NAMED = {"PERSON", "ORG", "GPE", "LOC", "EVENT", "FAC", "PRODUCT", "WORK_OF_ART", "NORP", "LAW"}
 
 
-@cache
-def _recogniser(model: str) -> Any:
-    return spacy.load(model, enable=["ner"])
-
-
-def count_names(texts: Iterable[str], model: str) -> Iterable[Counter[str]]:
-    for doc in _recogniser(model).pipe(texts, batch_size=16):
-        spans = (span.text for span in doc.ents if span.label_ in _NAMED)
+def count_names(texts: Iterable[str]) -> Iterable[Counter[str]]:
+    for found in recognise(texts, at_once=16):
+        spans = (each.text for each in found if each.label in _NAMED)
         yield Counter(
             text.removeprefix("the ").removeprefix("The ").removesuffix("'s").removesuffix("’s")
             for text in spans

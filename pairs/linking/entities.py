@@ -105,7 +105,11 @@ def link(
 
 def _shortlist(names: list[Name], reading: Reading) -> list[Name]:
     """The names worth reading pages for. In all of Wikipedia, one name can have hundreds of senses."""
-    usable = sorted((name for name in names if name.senses and name.alone), key=Name.prominence, reverse=True)
+    usable = sorted(
+        (name for name in names if name.senses and name.alone and not reading.is_an_aside(name)),
+        key=Name.prominence,
+        reverse=True,
+    )
     for place, name in enumerate(usable[:NAMES_PER_ARTICLE]):
         most = SENSES_PER_NAME if place < NAMES_PER_ARTICLE // 2 else 3
         if len(name.senses) > most:

@@ -5,6 +5,8 @@ import re
 _BRACKETS = re.compile(r"\([^()]*\)")
 _DEFINITION = re.compile(r" (?:is|was|are|were|refers?) (.{0,110})")
 _LIFE_DATES = re.compile(r"\bborn\b|\d{4}[^()]{0,3}[–—-] ?(?:\w+ ){1,2}(?:\d+, )?\d{4}")
+# Wars have two dates as well.
+_EVENT = re.compile(r"(?:an?|the|fought) (?:\w+ )?(?:war|conflict|battle|between)\b")
 _END_OF_HEAD = re.compile(
     r" (?:in|of|on|that|which|located|situated|with|for|from|by|to|who) |(?<=[a-z]{2})\. "
 )
@@ -44,7 +46,7 @@ def _defined_kind(opening: str) -> str:
         if not definition or paragraph.startswith('"'):
             continue
         if _LIFE_DATES.search(paragraph[:700].partition(definition.group()[:12])[0]):
-            return "person"
+            return "other" if _EVENT.match(definition[1]) else "person"
         if _OFFICIAL_NAME.search(bare, 0, definition.start()):
             return "country"
         head = _END_OF_HEAD.split(definition.group(1).removeprefix("one of "), maxsplit=1)[0]

@@ -11,6 +11,9 @@ from pairs.linking.names import LINK_WORDS, Words
 Titles = Mapping[str, list[str]]
 
 _BEFORE_A_PLACE = re.compile(r"\b(?:in|across|near) $", re.IGNORECASE)
+_BEFORE_AN_ASIDE = re.compile(
+    r"\b(?:according to(?: the)?|told(?: the)?|(?:in|wearing) an?) $", re.IGNORECASE
+)
 _NAMES_FETCHED = 5
 _RANKS = {"President", "Senator", "Governor", "General", "Judge", "Lord", "Lady", "King", "Queen"}
 
@@ -87,7 +90,7 @@ class Reading:
     def _gather_short_forms(self, found: dict[str, Name]) -> None:
         """Count "Powell" as "Colin Powell", and "IAEA" as the name with those initials."""
         full_names: dict[str, Name] = {}
-        for name in sorted(found.values(), key=lambda name: not name.senses):
+        for name in sorted(found.values(), key=self._claim_to_short_forms):
             words = tuple(name.text.split())
             if len(words) > 1:
                 full_names.setdefault(names.initials(words), name)
@@ -105,6 +108,19 @@ class Reading:
                 name.short_for = full
             if certain:
                 full.absorb(found.pop(text))
+
+    def _claim_to_short_forms(self, name: Name) -> tuple[bool, bool]:
+        """ "Reed" is the Bo Reed of the headline, with a page or without, before a relative who has one."""
+        first, *others = name.text.split()
+        is_subject = len(others) == 1 and first not in _RANKS and name.text in self.headline
+        return not is_subject, not name.senses
+
+    def is_an_aside(self, name: Name) -> bool:
+        """Named once, as a source ("according to CBS") or to describe a thing ("in a Superman shirt")."""
+        if len(name.places) > 1 or name.common or name.adjective or name.text in self.headline:
+            return False
+        start = name.places[0]
+        return bool(_BEFORE_AN_ASIDE.search(self.text, max(start - 20, 0), start))
 
     def follows_a_preposition(self, name: Name) -> bool:
         return any(_BEFORE_A_PLACE.search(self.text, max(place - 8, 0), place) for place in name.places)

@@ -26,6 +26,8 @@ WEIGHTS = {
     "page_length": 0.51,
 }
 _LEAST_SCORE, _LEAST_SCORE_IF_NAMED_ONCE = 0.25, 0.3
+# A country's score has already paid for every other entity, even those that make no bridge.
+_LEAST_SCORE_OF_A_SETTING = 0.15
 # A place can be named in a story on anything. Any other page must share more than a name with the article.
 _LEAST_SUPPORT = {"place": 0.0, "country": 0.0, "concept": 0.04}
 _USUAL_SUPPORT = 0.015
@@ -103,4 +105,6 @@ def _rivals(entity: Entity, entities: list[Entity]) -> list[str]:
 def is_a_bridge(entity: Entity) -> bool:
     """Whether a ranked entity matters enough to the article, and is surely enough the page's subject."""
     least = _LEAST_SCORE if len(entity.name.places) > 1 else _LEAST_SCORE_IF_NAMED_ONCE
+    if entity.kind == "country" and len(entity.name.places) > 2:
+        least = _LEAST_SCORE_OF_A_SETTING
     return entity.score >= least and entity.support >= _LEAST_SUPPORT.get(entity.kind, _USUAL_SUPPORT)

@@ -62,19 +62,21 @@ def _rows(numbered: Iterable[tuple[int, str]], separator: str, width: int) -> It
     while True:
         lines.taken.clear()
         try:
-            try:
-                cells = next(parser)
-            except csv.Error:
-                cells = _unquoted(lines.keep_only_first(), separator, width)
+            cells = next(parser)
+        except StopIteration:
+            return
+        except csv.Error:
+            cells = None
+        place = f"line {lines.taken[0][0]}"
+        try:
+            cells = _unquoted(lines.keep_only_first(), separator, width) if cells is None else cells
             if is_filled(cells):
                 _check(cells, width, adrift)
                 adrift = False
-                yield Row(f"line {lines.taken[0][0]}", cells)
-        except StopIteration:
-            return
+                yield Row(place, cells)
         except Unreadable as error:
             adrift = True
-            yield Problem(f"line {lines.taken[0][0]}", str(error))
+            yield Problem(place, str(error))
 
 
 def _unquoted(line: str, separator: str, width: int) -> list[str]:

@@ -8,6 +8,7 @@ from lxml import etree
 from pairs.readers.columns import Columns
 from pairs.readers.records import Problem, Row, Unreadable
 from pairs.readers.source import Source
+from pairs.text import clean_line
 from pairs.wikipedia import wikitext
 from pairs.wikipedia.entries import ARTICLE_URL, page_url
 
@@ -39,7 +40,7 @@ def _forget_earlier(element: Any) -> None:
 
 
 def _page(page: Any, base: str) -> Row | Problem:
-    title, place = page.findtext("{*}title", ""), f"line {page.sourceline}"
+    title, place = clean_line(page.findtext("{*}title", "")), f"line {page.sourceline}"
     if (redirect := page.find("{*}redirect")) is not None:
         return Row(place, {"title": title, "redirect": redirect.get("title", "").partition("#")[0]})
     text = page.find("{*}revision/{*}text")

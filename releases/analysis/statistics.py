@@ -42,6 +42,7 @@ def describe(paragraphs: Iterable[Paragraph], entity_sample: int | None = ENTITY
         "questions": questions,
         "answerable": len(examples),
         "contexts": contexts,
+        "answers_not_in_context": sum(example.answers[0].start is None for example in examples),
         "sentence_retrieval": {method: figure.percent for method, figure in retrieval.items()},
         "sentence_retrieval_intervals": {method: figure.interval for method, figure in retrieval.items()},
         "answer_words": _lengths([count_words(example.answers[0].text) for example in examples]),

@@ -104,10 +104,15 @@ class Question(Wording):
         IMPORTED = "imported"
 
     uid = models.CharField(max_length=100, default=new_uid)  # the id in exports
-    study = models.ForeignKey(Study, models.CASCADE, related_name="questions", db_index=False)
+    # No database checks on study or member, which go only with the whole study: each would lock a busy row.
+    study = models.ForeignKey(
+        Study, models.CASCADE, related_name="questions", db_index=False, db_constraint=False
+    )
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="questions")
     task = models.ForeignKey(Task, models.SET_NULL, null=True, related_name="questions", db_index=False)
-    writer = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="questions", db_index=False)
+    writer = models.ForeignKey(
+        Member, models.RESTRICT, null=True, related_name="questions", db_index=False, db_constraint=False
+    )
     imported_writer = models.CharField(max_length=100, blank=True)  # the pseudonym in a pairs file
     key = models.CharField(max_length=200, blank=True)
     revision = models.PositiveIntegerField(default=1)

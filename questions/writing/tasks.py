@@ -26,21 +26,25 @@ _CLAIM = """
           AND (SELECT COUNT(CASE WHEN member_id = %s AND state <> 'lapsed' THEN 1 END)
                FROM questions_task WHERE pair_id = task.pair_id) = 0
         LIMIT 1 {lock}
+    ) AND NOT EXISTS (
+        SELECT 1 FROM questions_task WHERE member_id = %s AND kind = 'write' AND state = 'leased'
     )
 """
 
 
 def _claim(member: Member) -> Task | None:
+    """A new task, or the one that the member holds."""
     assignments, values = leases.assignments(leases.new_lease(member))
+    values += [member.study_id, member.study.writers_per_pair, member.pk, member.pk]
     lock = "FOR NO KEY UPDATE SKIP LOCKED" if connection.vendor == "postgresql" else ""
     try:
         with transaction.atomic(), connection.cursor() as cursor:
-            sql = _CLAIM.format(assignments=assignments, lock=lock)
-            plans.execute(cursor, sql, [*values, member.study_id, member.study.writers_per_pair, member.pk])
-            task = leases.held_task(member, WRITE) if cursor.rowcount else None
-            if task and member.user_id:
+            plans.execute(cursor, _CLAIM.format(assignments=assignments, lock=lock), values)
+            task = leases.held_task(member, WRITE)
+            if task and cursor.rowcount and member.user_id:
                 record_pairs_seen(member.user_id, [task.pair])
-            return task
+                return task
+            return task if task and leases.touch_task(task) else None
     except IntegrityError:  # The member's other tab was quicker.
         return leases.held_task(member, WRITE)
 
@@ -68,7 +72,7 @@ def _claim_after_opening(member: Member) -> Task | None:
     with transaction.atomic():
         # One at a time, so that nobody is told there is no work while another is opening it.
         Study.objects.select_for_update(no_key=True).filter(pk=member.study_id).values("pk").get()
-        while not (task := _claim(member) or leases.held_task(member, WRITE)) and _open_more(member.study):
+        while not (task := _claim(member)) and _open_more(member.study):
             pass
     return task
 
@@ -98,8 +102,6 @@ def next_writing_task(member: Member) -> Task | NoTask:
     """The task that the member holds, or else a new one."""
     if refusal := check_allowance(member, WRITE):
         return refusal
-    if (task := leases.held_task(member, WRITE)) and leases.touch_task(task):
-        return task
     return _claim(member) or _claim_after_opening(member) or _why_none(member)
 
 

@@ -119,13 +119,13 @@ def test_a_returned_question_is_revised_once_and_keeps_its_old_wording(question,
 
 
 @pytest.mark.parametrize("pairs", [3, 300])
-def test_the_loop_takes_eleven_queries(study, writer, pairs):
+def test_the_loop_takes_ten_queries(study, writer, pairs):
     first, second, *_ = (make_pair(study) for _ in range(pairs))
     client = api(writer)
     client.post(take(client), body(first, finish=True))
     with CaptureQueriesContext(connection) as queries:
         assert client.post(take(client), body(second, finish=True)).status_code == 200
-    assert sum("SAVEPOINT" not in query["sql"] for query in queries) == 11
+    assert sum("SAVEPOINT" not in query["sql"] for query in queries) == 10
 
 
 def test_a_prepared_query_loads_what_the_orm_does(question, writer):

@@ -1,6 +1,9 @@
 """Who may reach which study. Everything that loads a study for a person goes through here."""
 
+from typing import cast
+
 from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 
 from studies.errors import Forbidden, NotFound
 from studies.models import Member, Role, Study, User
@@ -9,6 +12,11 @@ from studies.prepared import Param, Prepared
 _MEMBER = Prepared(
     lambda: Member.objects.select_related("study").filter(user=Param("user"), study__slug=Param("slug"))
 )
+
+
+def user_of(request: HttpRequest) -> User:
+    """For a view that is behind the sign-in."""
+    return cast(User, request.user)
 
 
 def studies_for(user: User, role: str) -> QuerySet[Study]:

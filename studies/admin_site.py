@@ -6,8 +6,7 @@ from django.contrib import admin
 from django.contrib.auth import REDIRECT_FIELD_NAME
 from django.contrib.auth.models import Group
 from django.contrib.auth.views import redirect_to_login
-from django.db.models import Q
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -37,7 +36,7 @@ class StudyAdminSite(admin.AdminSite):
         user = request.user
         if not user.is_authenticated:
             return False
-        return user.is_superuser or user.memberships.filter(Q(is_owner=True) | Q(is_reviewer=True)).exists()
+        return user.is_superuser or studies_for(user, Role.REVIEWER).exists()
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         # Django's own also lists every model, at two queries each, for a sidebar that is switched off.
@@ -64,7 +63,7 @@ class StudyAdminSite(admin.AdminSite):
         return redirect("admin:index")
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return HttpResponseRedirect("/account/")
+        return redirect("account")
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         studies = _studies(request, Role.REVIEWER).order_by("-created_at")

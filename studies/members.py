@@ -8,6 +8,7 @@ from django.utils import timezone
 from studies.audit import record
 from studies.errors import Conflict, Forbidden
 from studies.links import may_recover
+from studies.locks import lock_study
 from studies.models import Member, Role, Study, User
 
 
@@ -24,7 +25,7 @@ def add_member(
 
 def _keep_an_owner(member: Member) -> None:
     """Refuse to take away a study's last owner. Call it in a transaction."""
-    Study.objects.select_for_update(no_key=True).get(pk=member.study_id)
+    lock_study(member.study_id)
     if not member.study.members.filter(is_owner=True).exclude(pk=member.pk).exists():
         raise Conflict("A study needs an owner. Make someone else an owner first.")
 

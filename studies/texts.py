@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from studies.audit import record
+from studies.locks import lock_study
 from studies.models import Study, StudyText, User
 
 
@@ -20,7 +21,7 @@ def current_text(study: Study, kind: str) -> StudyText:
 
 @transaction.atomic
 def publish_text(study: Study, kind: str, body: str, author: User | None) -> StudyText:
-    locked = Study.objects.select_for_update().get(pk=study.pk)
+    locked = lock_study(study.pk)
     text = current_text(locked, kind)
     body = body.replace("\r\n", "\n")
     if body.strip() == text.body.strip():

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from pairs.exposure import record_passages_seen
 from pairs.models import Exposure, Passage
 from questions.models import Question
-from studies.admin.scoping import user_of
+from studies.access import user_of
 from studies.models import User
 
 

@@ -2,7 +2,6 @@
 
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
-from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 
 from questions.admin.blindness import record_questions_seen
@@ -10,8 +9,9 @@ from questions.admin.forms import DONE, DecisionForm
 from questions.dashboard.queues import Questions
 from questions.models import Question, Verdict
 from questions.reviewing.decisions import decide, state_token
-from studies.admin.scoping import user_of
+from studies.access import user_of
 from studies.errors import Refused
+from studies.numbers import counted
 
 # Each question is a field of the form, of which Django reads 1,000 at most.
 MOST = 500
@@ -33,7 +33,7 @@ def _apply(request: HttpRequest, questions: list[Question], form: DecisionForm) 
         except Refused as refusal:
             refusals.append(f"{question} was left as it is. {refusal}")
     if done := len(questions) + len(gone) - len(refusals):
-        messages.success(request, f"{DONE[form.cleaned_data['verdict']]} {done} question{pluralize(done)}.")
+        messages.success(request, f"{DONE[form.cleaned_data['verdict']]} {counted(done, 'question')}.")
     for sentence in refusals[:5]:
         messages.warning(request, sentence)
     if len(refusals) > 5:
@@ -53,7 +53,7 @@ def _decide_all(request: HttpRequest, selected: Questions, verdict: Verdict) -> 
         return None
     record_questions_seen(user_of(request), questions)
     context = {
-        "title": f"{verdict.label} {len(questions)} question{pluralize(len(questions))}",
+        "title": f"{verdict.label} {counted(len(questions), 'question')}",
         "form": form,
         "verdict": verdict,
         "questions": questions,

@@ -7,13 +7,12 @@ from django.shortcuts import redirect
 from pairs.exposure import record_pairs_seen
 from pairs.models import Pair
 from questions.admin.forms import ControlForm, cleaned
-from questions.admin.pages import study_page
 from questions.admin.screen import panes
 from questions.models import Question, Why
 from questions.validating.controls import add_control
 from questions.writing.submitting import Draft
-from studies.access import get_study
-from studies.admin.scoping import user_of
+from studies.access import get_study, user_of
+from studies.admin.pages import study_page
 from studies.errors import NotFound, Refused
 from studies.models import Study
 

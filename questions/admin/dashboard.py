@@ -1,9 +1,9 @@
 from django.http import HttpRequest, HttpResponse
 
-from questions.admin.pages import reviewed_study, study_page
 from questions.dashboard.charts import Bar, count_bars, estimate_bar
 from questions.dashboard.funnel import Stage
 from questions.dashboard.summary import summarise
+from studies.admin.pages import reviewed_study, study_page
 
 _PEOPLE = 10
 

@@ -10,8 +10,10 @@ from questions.admin.blindness import validates
 from questions.dashboard.queues import QUEUES, Questions, able_writers
 from questions.models import REASON_LABELS, Question, Why
 from questions.reviewing.queue import stranded
-from studies.admin.scoping import user_of
+from questions.validating.rules import MATCHING_F1
+from studies.access import user_of
 from studies.models import Member
+from studies.numbers import read_id
 
 Choices = list[tuple[str, str]]
 
@@ -62,7 +64,7 @@ class ReasonFilter(_Filter):
 
 class SignalFilter(_Filter):
     title, parameter_name = "signal", "signal"
-    _tests = {"pasted": Q(pasted=True), "warned": ~Q(warnings=[]), "reader": Q(advice__f1__gte=0.8)}
+    _tests = {"pasted": Q(pasted=True), "warned": ~Q(warnings=[]), "reader": Q(advice__f1__gte=MATCHING_F1)}
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
         return [
@@ -85,7 +87,7 @@ class WriterFilter(_Filter):
         if value is None:
             return []
         members = Member.objects.filter(study__in=model_admin.studies(request))
-        chosen = members.filter(pk=value).first() if value.isdecimal() and len(value) < 19 else None
+        chosen = members.filter(pk=read_id(value)).first()
         return [(value if chosen else "0", str(chosen or "Unknown"))]
 
 

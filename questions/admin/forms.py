@@ -6,6 +6,7 @@ from rest_framework.exceptions import ValidationError
 from questions.api.fields import SpanField
 from questions.models import Reason, Verdict
 from questions.spans import Span
+from questions.validating.stages import LONGEST_COMMENT
 from studies.errors import Refused
 
 DONE: dict[str, str] = {Verdict.ACCEPT: "Accepted", Verdict.RETURN: "Returned", Verdict.REJECT: "Rejected"}
@@ -22,7 +23,7 @@ class DecisionForm(forms.Form):
     reason = forms.ChoiceField(choices=[("", "Choose one"), *Reason.choices], required=False)
     comment = forms.CharField(
         required=False,
-        max_length=2000,
+        max_length=LONGEST_COMMENT,
         widget=forms.Textarea(attrs={"rows": 3}),
         help_text="The writer reads this.",
     )

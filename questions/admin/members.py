@@ -11,9 +11,9 @@ from django.views.decorators.http import require_POST
 from questions.erasing import erase_member
 from questions.pay.ledger import balance_of
 from studies import links, members
+from studies.access import user_of
 from studies.addresses import public_url
-from studies.admin.pages import owner_page, posted, study_page
-from studies.admin.scoping import user_of
+from studies.admin.pages import crowd_page, owner_page, posted
 from studies.errors import Refused
 from studies.models import Member, Role, Study
 
@@ -50,7 +50,7 @@ def member_list(request: HttpRequest, study: Study) -> HttpResponse:
             | Q(pseudonym__icontains=wanted)
         )
     page = Paginator(found, 100).get_page(request.GET.get("page"))
-    return study_page(request, study, "members", "Members", page=page, wanted=wanted or "")
+    return crowd_page(request, study, "members", "Members", page=page, wanted=wanted or "")
 
 
 def _page(request: HttpRequest, member: Member, link: str = "") -> HttpResponse:
@@ -63,11 +63,11 @@ def _page(request: HttpRequest, member: Member, link: str = "") -> HttpResponse:
         "link": link,
         "days": links.LIFETIME.days,
     }
-    return study_page(request, member.study, "member", str(member), subtab="admin:study-members", **context)
+    return crowd_page(request, member.study, "member", str(member), subtab="admin:study-members", **context)
 
 
 @owner_page("members/<int:pk>", "study-member")
-def member_page(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
+def show_member(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     member, form = get_object_or_404(study.members, pk=pk), RolesForm(posted(request))
     if member.user is None or not form.is_valid():
         return _page(request, member)
@@ -111,7 +111,7 @@ def erase(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     if not form.is_valid():
         unpaid = member.credits.filter(payout__isnull=False, payout__paid_at=None).exists()
         context = {"member": member, "form": form, "owed": balance_of(member).owed, "unpaid": unpaid}
-        return study_page(request, study, "erase", f"Erase {member}", subtab="admin:study-members", **context)
+        return crowd_page(request, study, "erase", f"Erase {member}", subtab="admin:study-members", **context)
     removed = erase_member(
         member, user_of(request), remove_questions=form.cleaned_data["questions"] == "remove"
     )

@@ -12,8 +12,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from questions.pay import hourly, ledger
-from studies.admin.pages import owner_page, posted, study_page
-from studies.admin.scoping import user_of
+from studies.access import user_of
+from studies.admin.pages import crowd_page, owner_page, posted
 from studies.errors import Refused
 from studies.models import Study
 
@@ -61,7 +61,7 @@ def pay(request: HttpRequest, study: Study) -> HttpResponse:
         "payouts": payouts.select_related("recruitment").order_by("-pk"),
         "page": Paginator(people, 100).get_page(request.GET.get("page")),
     }
-    return study_page(request, study, "pay", "Pay", **context)
+    return crowd_page(request, study, "pay", "Pay", **context)
 
 
 @owner_page("pay/new/<int:pk>", "study-make-bonus-file")

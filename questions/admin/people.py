@@ -9,7 +9,6 @@ from django.shortcuts import redirect
 
 from questions.admin.blindness import already_seen
 from questions.admin.forms import cleaned
-from questions.admin.pages import reviewed_study, study_page
 from questions.admin.undoing import last_own_step
 from questions.dashboard.people import study_people, validator_record, writer_record
 from questions.dashboard.queues import QUEUES
@@ -23,7 +22,8 @@ from questions.reviewing.people import (
     resume_member,
     writers_awaiting_review,
 )
-from studies.admin.scoping import user_of
+from studies.access import user_of
+from studies.admin.pages import reviewed_study, study_page
 from studies.errors import NotFound, Refused
 from studies.models import Member, User
 

@@ -12,9 +12,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from questions.pay import hourly
+from studies.access import user_of
 from studies.addresses import public_url
-from studies.admin.pages import owner_page, posted, study_page
-from studies.admin.scoping import user_of
+from studies.admin.pages import crowd_page, owner_page, posted
 from studies.audit import record
 from studies.models import Recruitment, Study, Visit
 
@@ -69,7 +69,7 @@ def prolific(request: HttpRequest, study: Study) -> HttpResponse:
         messages.success(request, "Copy the study URL and the four codes into your study on Prolific.")
         return redirect("admin:study-prolific", study.slug)
     summaries = [_summary(request, recruitment) for recruitment in study.recruitments.order_by("-pk")]
-    return study_page(request, study, "prolific", "Prolific", form=form, summaries=summaries)
+    return crowd_page(request, study, "prolific", "Prolific", form=form, summaries=summaries)
 
 
 @owner_page("prolific/<int:pk>", "study-recruitment")
@@ -86,6 +86,6 @@ def recruitment_page(request: HttpRequest, study: Study, pk: int) -> HttpRespons
         return redirect("admin:study-prolific", study.slug)
     visits = recruitment.visits.select_related("member__user__participant").order_by("-pk")
     page = Paginator(visits, 100).get_page(request.GET.get("page"))
-    return study_page(
+    return crowd_page(
         request, study, "visits", str(recruitment), form=form, page=page, subtab="admin:study-prolific"
     )

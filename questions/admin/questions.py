@@ -11,12 +11,14 @@ from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from questions.admin import blindness, bulk, controls, dashboard, filters, people, queues, steps
-from questions.admin.pages import reviewed_study
 from questions.dashboard.queues import Questions
 from questions.models import REASON_LABELS, Question
-from studies.admin.scoping import StudyScopedAdmin, user_of
+from studies.access import user_of
+from studies.admin.pages import reviewed_study
+from studies.admin.scoping import StudyScopedAdmin
 from studies.errors import NotFound
 from studies.models import Member, Role
+from studies.numbers import read_id
 
 
 def _slug(request: HttpRequest) -> str | None:
@@ -94,9 +96,7 @@ class QuestionAdmin(StudyScopedAdmin):
         questions = self.get_queryset(request).select_related(
             "study", "pair__news", "pair__wiki", "writer__user"
         )
-        question = (
-            questions.filter(pk=object_id).first() if object_id.isdecimal() and len(object_id) < 19 else None
-        )
+        question = questions.filter(pk=read_id(object_id)).first()
         if question is None:
             raise NotFound("There is no such question in the studies that you review.")
         return steps.review(request, question)
@@ -131,9 +131,7 @@ class QuestionAdmin(StudyScopedAdmin):
         if blindness.withholds(request):
             worded = worded.filter(blindness.seen_by(user_of(request)))
         writers = Member.objects.filter(Q(user__username__iexact=term) | Q(pseudonym=term))
-        named = Q(uid=term) | Q(writer__in=writers)
-        if term.isdecimal() and len(term) < 19:
-            named |= Q(pk=term)
+        named = Q(uid=term) | Q(writer__in=writers) | Q(pk=read_id(term))
         return worded | queryset.filter(named), False
 
     @admin.display(description="no.", ordering="pk")

@@ -10,12 +10,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from questions.admin.blindness import validates
-from questions.admin.pages import reviewed_study, study_page
 from questions.admin.undoing import last_own_step
 from questions.dashboard.queues import LONGEST_WAITING, QUEUES, Questions, queue_sizes
 from questions.models import Question, Viewing
 from questions.reviewing.people import writers_awaiting_review
-from studies.admin.scoping import user_of
+from studies.access import user_of
+from studies.admin.pages import reviewed_study, study_page
 from studies.errors import NotFound
 from studies.models import Study, User
 

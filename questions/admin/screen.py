@@ -10,7 +10,6 @@ from pairs.exposure import record_pairs_seen
 from pairs.models import Pair, Side
 from pairs.text import sentence_spans
 from questions.admin import queues
-from questions.admin.pages import study_page
 from questions.admin.undoing import last_own_step
 from questions.checks.advice import LABELS
 from questions.dashboard.people import writer_record
@@ -21,7 +20,8 @@ from questions.pay.signals import question_signals
 from questions.reviewing.decisions import can_undo, state_token
 from questions.reviewing.queue import review_reason
 from questions.reviewing.spans import can_keep
-from studies.admin.scoping import user_of
+from studies.access import user_of
+from studies.admin.pages import study_page
 from studies.errors import Refused
 
 Marked = tuple[dict[str, Any] | None, str]

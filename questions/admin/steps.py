@@ -13,7 +13,7 @@ from questions.models import Question
 from questions.reviewing.decisions import decide, undo
 from questions.reviewing.spans import fix_spans, keep_answer
 from questions.validating.controls import make_control, remove_control
-from studies.admin.scoping import user_of
+from studies.access import user_of
 from studies.errors import Refused
 
 

@@ -3,7 +3,6 @@
 from dataclasses import asdict
 from typing import Any
 
-from django.db import models
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -17,6 +16,7 @@ from questions.leases import get_task
 from questions.models import Task
 from questions.writing.submitting import LONGEST_QUESTION
 from studies.api.base import View
+from studies.numbers import LARGEST_ID
 
 
 class CheckSerializer(serializers.Serializer):
@@ -27,7 +27,7 @@ class CheckSerializer(serializers.Serializer):
         allow_null=True,
         default=None,
         min_value=1,
-        max_value=models.BigIntegerField.MAX_BIGINT,
+        max_value=LARGEST_ID,
         help_text="The question being revised, which then does not count as a duplicate.",
     )
 

@@ -19,8 +19,7 @@ from studies.access import get_study, studies_for
 from studies.api.base import View
 from studies.errors import NotFound
 from studies.models import Role, User
-
-_LARGEST_ID = 2**63 - 1
+from studies.numbers import LARGEST_ID
 
 
 class ValidationSerializer(serializers.ModelSerializer):
@@ -86,7 +85,7 @@ class QuestionFilterSerializer(serializers.Serializer):
     search = serializers.CharField(required=False, max_length=200, help_text="Part of the question's text.")
     queue = serializers.ChoiceField(["review", "no_blind_validator"], required=False)
     after = serializers.IntegerField(
-        default=0, min_value=0, max_value=_LARGEST_ID, help_text="The last `next`."
+        default=0, min_value=0, max_value=LARGEST_ID, help_text="The last `next`."
     )
     limit = serializers.IntegerField(default=100, min_value=1, max_value=1000)
 

@@ -13,6 +13,7 @@ from questions.dashboard.tally import Row, total
 from questions.models import Question, Task
 from questions.reviewing.people import writers_awaiting_review
 from studies.models import Member, Study
+from studies.numbers import counted
 
 PAUSED = Member.Standing.PAUSED
 
@@ -27,10 +28,6 @@ class Stuck:
     owner_only: bool = False
 
 
-def _many(count: int, one: str, more: str) -> str:
-    return f"{count:,} {one if count == 1 else more}"
-
-
 def _page(study: Study, name: str, *more: str) -> str:
     return reverse(f"admin:study-{name}", args=[study.slug, *more])
 
@@ -43,7 +40,7 @@ def _in_review(study: Study, rows: list[Row], sizes: dict[str, int]) -> Iterator
         "audit": ("awaits", "await", "an audit"),
     }
     for key, (one, more, rest) in wordings.items():
-        message = f"{_many(sizes[key], f'question {one}', f'questions {more}')} {rest}."
+        message = f"{counted(sizes[key], f'question {one}', f'questions {more}')} {rest}."
         if key == "stranded" and total(rows, Question.Status.SUBMITTED) > LONGEST_WAITING:
             message = f"At least {message}"
         yield Stuck(key, sizes[key], message, "Review", _page(study, "queue", key))
@@ -52,17 +49,19 @@ def _in_review(study: Study, rows: list[Row], sizes: dict[str, int]) -> Iterator
 def _in_people(study: Study, rows: list[Row], validators: list[Validator]) -> Iterator[Stuck]:
     people = _page(study, "people")
     n = writers_awaiting_review(study).count()
-    message = f"{_many(n, 'writer has', 'writers have')} finished a first batch and cannot write more."
+    message = f"{counted(n, 'writer has', 'writers have')} finished a first batch and cannot write more."
     yield Stuck("writers_waiting", n, message, "Promote or pause", people)
 
     n = sum(validator.standing == PAUSED for validator in validators)
     yield Stuck(
-        "validators_paused", n, f"{_many(n, 'validator is', 'validators are')} paused.", "Look", people
+        "validators_paused", n, f"{counted(n, 'validator is', 'validators are')} paused.", "Look", people
     )
 
     able = set(able_writers().filter(study=study).values_list("pk", flat=True))
     n = total([row for row in rows if row.writer not in able], Question.Status.RETURNED)
-    message = f"{_many(n, 'returned question has', 'returned questions have')} no writer left to revise them."
+    message = (
+        f"{counted(n, 'returned question has', 'returned questions have')} no writer left to revise them."
+    )
     yield Stuck("orphaned", n, message, "Decide", _page(study, "questions") + "?waiting=orphaned")
 
     message = "Nobody can write: the study has no active writer."
@@ -75,11 +74,16 @@ def _in_supply(study: Study, rows: list[Row], stages: list[funnel.Stage]) -> Ite
     n = losses.get(funnel.AWAITING_APPROVAL, 0)
     proposed = f"{reverse('admin:pairs_pair_changelist')}?study__id__exact={study.pk}&state__exact=proposed"
     yield Stuck(
-        "pairs_proposed", n, f"{_many(n, 'pair awaits', 'pairs await')} approval.", "Approve", proposed, True
+        "pairs_proposed",
+        n,
+        f"{counted(n, 'pair awaits', 'pairs await')} approval.",
+        "Approve",
+        proposed,
+        True,
     )
 
     n = losses.get(funnel.NOT_MATCHED, 0)
-    message = f"{_many(n, 'article has', 'articles have')} not been matched with Wikipedia."
+    message = f"{counted(n, 'article has', 'articles have')} not been matched with Wikipedia."
     yield Stuck("articles_new", n, message, "Build pairs", _page(study, "build"), True)
 
     wanting = study.pairs.filter(state=Pair.State.READY, slots__lt=study.writers_per_pair)

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from questions.models import Example, Exercise
+from studies.locks import lock_study
 from studies.models import Member, Role, Study
 
 TAUGHT_ROLES = [Role.WRITER.value, Role.VALIDATOR.value]
@@ -41,7 +42,7 @@ def _or_defaults(study: Study, rows: QuerySet[Any], defaults: Iterator[Any]) -> 
     if found := list(rows):
         return found
     with transaction.atomic():
-        Study.objects.select_for_update(no_key=True).values("pk").get(pk=study.pk)
+        lock_study(study.pk)
         return list(rows.all()) or rows.bulk_create(defaults)
 
 

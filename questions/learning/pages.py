@@ -1,28 +1,23 @@
 """The instructions, the tutorial and the qualification test."""
 
-from typing import Any, cast
+from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 
 from questions.learning import attempts
 from questions.learning.marking import solution_span
 from questions.learning.material import TAUGHT_ROLES, roles_to_learn, rotate_examples
 from questions.models import Attempt, Part
-from studies.access import get_member
 from studies.errors import NotFound, Refused
 from studies.gates import check_gates, work_url
-from studies.models import Member, Role, StudyText, User
+from studies.models import Member, Role, StudyText
+from studies.numbers import read_id
+from studies.pages.base import member_page
 from studies.texts import current_text, render_markdown
 
 _TEXT_FOR = {Role.WRITER.value: StudyText.Kind.WRITING, Role.VALIDATOR.value: StudyText.Kind.VALIDATING}
-
-
-def _member(request: HttpRequest, study: str) -> Member:
-    return get_member(cast(User, request.user), study)
 
 
 def _step_url(member: Member, attempt: Attempt, number: int) -> str:
@@ -34,32 +29,28 @@ def _onward(member: Member) -> dict[str, Any]:
     return {"gate": gate, "onward": gate.url if gate and gate.url else work_url(member)}
 
 
-@login_required
-def instructions(request: HttpRequest, study: str) -> HttpResponse:
-    member = _member(request, study)
+@member_page()
+def instructions(request: HttpRequest, member: Member) -> HttpResponse:
     roles = TAUGHT_ROLES if member.holds(Role.REVIEWER) else roles_to_learn(member)
     role = next((role for role in roles if role == request.GET.get("role")), roles[0])
     text = current_text(member.study, _TEXT_FOR[role])
-    turn = request.GET.get("examples", "")
-    turn_number = int(turn) if turn.isdecimal() and len(turn) < 9 else 0
+    turn = read_id(request.GET.get("examples", ""))
     context = {
         "member": member,
         "roles": roles,
         "role": role,
         "text": text,
         "body": render_markdown(text.body),
-        "examples": rotate_examples(member, turn_number) if role == Role.WRITER else [],
-        "next_turn": turn_number + 1,
+        "examples": rotate_examples(member, turn) if role == Role.WRITER else [],
+        "next_turn": turn + 1,
         **_onward(member),
     }
     return render(request, "learning/instructions.html", context)
 
 
-@login_required
-@never_cache
-def overview(request: HttpRequest, study: str, part: str) -> HttpResponse:
+@member_page()
+def overview(request: HttpRequest, member: Member, part: str) -> HttpResponse:
     """Where the tutorial or test begins and ends."""
-    member = _member(request, study)
     if request.method == "POST":
         attempt = attempts.start_attempt(member, part)
         return redirect(_step_url(member, attempt, len(attempt.responses) + 1))
@@ -75,10 +66,8 @@ def overview(request: HttpRequest, study: str, part: str) -> HttpResponse:
     return render(request, f"learning/{part}.html", context)
 
 
-@login_required
-@never_cache
-def step(request: HttpRequest, study: str, pk: int, number: int) -> HttpResponse:
-    member = _member(request, study)
+@member_page()
+def step(request: HttpRequest, member: Member, pk: int, number: int) -> HttpResponse:
     attempt = member.attempts.filter(pk=pk).first()
     if attempt is None or not 1 <= number <= min(len(attempt.responses) + 1, len(attempt.steps)):
         raise NotFound("There is no such step, or you have not reached it yet.")

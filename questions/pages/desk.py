@@ -1,6 +1,6 @@
 """The desk's pages. Each is a frame: its script takes tasks and sends work through the REST routes."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -13,10 +13,12 @@ from questions.api.my_work import pair_json
 from questions.models import InferenceType, Question, Reason, Task
 from questions.pages.feedback import feedback_on
 from questions.writing.submitting import LONGEST_QUESTION
-from studies.access import get_member, get_study
+from studies.access import get_study, user_of
 from studies.errors import NotFound
 from studies.gates import check_gates
-from studies.models import Member, Role, Study, StudyText, User
+from studies.models import Member, Role, Study, StudyText
+from studies.numbers import read_id
+from studies.pages.base import member_page
 from studies.texts import current_text, render_markdown
 
 # The other reasons would suggest that a question may have no answer in the passage shown.
@@ -48,34 +50,28 @@ def _first_instructions(member: Member, task_kind: str, text_kind: str) -> str:
     return render_markdown(current_text(member.study, text_kind).body)
 
 
-@login_required
-@never_cache
-def write(request: HttpRequest, study: str) -> HttpResponse:
-    member = get_member(cast(User, request.user), study, Role.WRITER)
+@member_page(Role.WRITER)
+def write(request: HttpRequest, member: Member) -> HttpResponse:
     instructions = _first_instructions(member, Task.Kind.WRITE, StudyText.Kind.WRITING)
     context = {"member": member, "instructions": instructions, "skip_reasons": Task.SkipReason.choices}
     return _desk(request, "write", member.study, {}, **context)
 
 
-@login_required
-@never_cache
-def validate(request: HttpRequest, study: str) -> HttpResponse:
-    member = get_member(cast(User, request.user), study, Role.VALIDATOR)
+@member_page(Role.VALIDATOR)
+def validate(request: HttpRequest, member: Member) -> HttpResponse:
     instructions = _first_instructions(member, Task.Kind.VALIDATE, StudyText.Kind.VALIDATING)
     context = {"member": member, "instructions": instructions, "skip_reasons": _VALIDATORS_SKIP}
     return _desk(request, "validate", member.study, {}, reasons=Reason.choices, **context)
 
 
-@login_required
-@never_cache
-def revise(request: HttpRequest, study: str, pk: int) -> HttpResponse:
-    member = get_member(cast(User, request.user), study, Role.WRITER)
+@member_page(Role.WRITER)
+def revise(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     question = member.questions.select_related("pair__news", "pair__wiki").filter(pk=pk).first()
     if question is None:
         raise NotFound("You have no such question.")
     if question.status != Question.Status.RETURNED:
-        return redirect("my-work", study)
-    record_pairs_seen(cast(int, member.user_id), [question.pair])
+        return redirect("my-work", member.study.slug)
+    record_pairs_seen(user_of(request).pk, [question.pair])
     wording = {name: getattr(question, name) for name in ("text", "evidence", "inference_type", "pasted")}
     config = {
         "pair": pair_json(question.pair, member.study, without=question.pk),
@@ -93,11 +89,10 @@ def revise(request: HttpRequest, study: str, pk: int) -> HttpResponse:
 @never_cache
 def preview(request: HttpRequest, study: str) -> HttpResponse:
     """Pairs come in a fixed order, as each one seen is one that the owner can no longer validate blind."""
-    user = cast(User, request.user)
+    user = user_of(request)
     owned = get_study(user, study)
-    after = request.GET.get("after", "")
     usable = owned.pairs.filter(state__in=[Pair.State.READY, Pair.State.PROPOSED])
-    later = usable.filter(pk__gt=int(after) if after.isdecimal() and len(after) < 19 else 0)
+    later = usable.filter(pk__gt=read_id(request.GET.get("after", "")))
     pairs = list(later.select_related("news", "wiki").order_by("pk")[:2])
     if not pairs:
         raise NotFound("There is no pair to preview. Build or import pairs first.")

@@ -1,19 +1,15 @@
 """A member's own progress. Of validation it gives a count alone: anything more could tell a control."""
 
-from typing import cast
-
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Case, Count, Q, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
 
 from questions.models import Question
 from questions.pages.feedback import feedback_on
-from studies.access import get_member
 from studies.gates import check_gates
-from studies.models import User
+from studies.models import Member
+from studies.pages.base import member_page
 
 PAGE_SIZE = 25
 _STATUS = Question.Status
@@ -28,10 +24,8 @@ _GROUPS = {
 _RETURNED_FIRST = Case(When(status=_STATUS.RETURNED, then=0), default=1)
 
 
-@login_required
-@never_cache
-def my_work(request: HttpRequest, study: str) -> HttpResponse:
-    member = get_member(cast(User, request.user), study)
+@member_page()
+def my_work(request: HttpRequest, member: Member) -> HttpResponse:
     own = member.questions.exclude(status=_STATUS.CONTROL)
     show = request.GET.get("show", "")
     show = show if show in _GROUPS else "written"

@@ -13,6 +13,7 @@ from django.utils import timezone
 from questions.models import Credit, Payout, Question, Validation
 from studies.audit import record
 from studies.errors import Conflict, Refused
+from studies.locks import lock_study
 from studies.models import Member, Recruitment, Study, User
 
 RATES = ("question_pay", "validation_pay", "accepted_bonus")
@@ -109,7 +110,7 @@ def balance_of(member: Member) -> Balance:
 
 def post_ledger(study: Study) -> Study:
     """Lock the study and bring its ledger up to date. Call it in a transaction."""
-    study = Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+    study = lock_study(study.pk)
     for work in _work(study):
         work.void(_credits(study)).delete()
         if work.rate:

@@ -1,12 +1,10 @@
 """Arriving from Prolific, consenting, and leaving with a code."""
 
-from typing import cast
 from urllib.parse import urlencode
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
-from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,13 +13,12 @@ from django.views.decorators.http import require_GET
 
 from questions.pay import visits
 from studies import rates
-from studies.access import get_member
 from studies.addresses import public_url
 from studies.consent import answer_consent
 from studies.errors import Conflict, Forbidden, Refused
 from studies.gates import work_url
 from studies.models import Member, Recruitment, StudyText, User, Visit
-from studies.pages.signing_in import form_page, viewer_of
+from studies.pages.base import form_page, member_page, viewer_of
 from studies.prolific.admitting import admit
 from studies.prolific.arrivals import read_arrival, verify_arrival
 from studies.texts import current_text, render_markdown
@@ -74,13 +71,11 @@ def arrive(request: HttpRequest, secret: str) -> HttpResponse:
     return _resume(request, visit)
 
 
-@never_cache
-@login_required
-def visit_page(request: HttpRequest, study: str) -> HttpResponse:
-    member = get_member(cast(User, request.user), study)
+@member_page()
+def visit_page(request: HttpRequest, member: Member) -> HttpResponse:
     visit = member.visit
     if visit is None or visit.recruitment is None:
-        return redirect("my-work", study)
+        return redirect("my-work", member.study.slug)
     address = visits.next_address(member, visit.recruitment)
     return redirect(address) if address else _code_page(request, visit)
 
@@ -103,11 +98,9 @@ def _answer(request: HttpRequest, member: Member) -> HttpResponse:
     return redirect(work_url(member))
 
 
-@never_cache
-@login_required
+@member_page()
 @form_page
-def consent(request: HttpRequest, study: str) -> HttpResponse:
-    member = get_member(cast(User, request.user), study)
+def consent(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         return _answer(request, member)
     text = current_text(member.study, StudyText.Kind.CONSENT)

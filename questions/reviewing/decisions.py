@@ -1,17 +1,16 @@
 """A reviewer's rulings on a question, and taking them back."""
 
-from typing import Any
-
 from django.db import transaction
 
 from questions.models import Decision, Question, Verdict
 from questions.reviewing.rewording import reword
 from questions.validating.rules import State, Status
-from questions.validating.settling import history_of, lock_question, lock_study, move, passes_blind, settle
+from questions.validating.settling import history_of, lock_question, move, passes_blind, settle, snapshot
 from questions.validating.stages import check_remarks
 from studies.access import get_study
 from studies.audit import record
 from studies.errors import Conflict, Refused
+from studies.locks import lock_study
 from studies.models import Role, User
 
 _STATUS_FOR: dict[str, str] = {
@@ -43,10 +42,6 @@ def open_for_review(question: Question, user: User, expected: str | None) -> Que
     if expected is not None and expected != state_token(question):
         raise _changed(question)
     return question
-
-
-def snapshot(question: Question, *more: str) -> dict[str, Any]:
-    return {name: getattr(question, name) for name in ("status", "status_reason", "validation", *more)}
 
 
 def _level(question: Question) -> str:
@@ -109,7 +104,7 @@ def undo(question: Question, user: User, *, expected: str | None = None) -> Ques
     before = dict(last.before)
     state = State(before.pop("status"), before.pop("status_reason"), before.pop("validation"))
     if last.kind == Decision.Kind.FIX:
-        reword(question, user, before, evidence_from=last.revision - 1)
+        reword(question, user, before, validations_from=last.revision - 1)
     elif before:
         vars(question).update(before)
         question.save(update_fields=list(before))

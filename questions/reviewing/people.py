@@ -6,10 +6,10 @@ from django.db.models import Count, Max, Q, QuerySet
 from questions.models import Progress
 from questions.validating.pausing import discount_validator, pause, set_standing
 from questions.validating.queue import progress_of
-from questions.validating.settling import lock_study
 from studies.access import get_study
 from studies.audit import record
 from studies.errors import Forbidden
+from studies.locks import lock_study
 from studies.models import Member, Role, Study, User
 
 

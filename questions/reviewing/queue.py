@@ -7,7 +7,14 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from questions.models import Question, Why
-from questions.validating.blindness import absent, as_one, evidence, under_way, unspoilt, with_sides
+from questions.validating.blindness import (
+    absent,
+    as_one,
+    counted_validations,
+    under_way,
+    unspoilt,
+    with_sides,
+)
 from questions.validating.rules import Status
 from studies.models import Member
 
@@ -24,7 +31,7 @@ def _stranded() -> Any:
     validators = able.exclude(failed).filter(
         as_one(~Q(pk=OuterRef("author")), *blind), study=OuterRef("study")
     )
-    nobody_at_it = absent(evidence().filter(under_way(timezone.now())))
+    nobody_at_it = absent(counted_validations().filter(under_way(timezone.now())))
     return as_one(Q(status=Status.SUBMITTED), absent(validators), nobody_at_it)
 
 

@@ -8,14 +8,16 @@ from questions.writing.submitting import replace_wording
 from studies.models import User
 
 
-def reword(question: Question, user: User, columns: dict[str, Any], evidence_from: int | None = None) -> bool:
+def reword(
+    question: Question, user: User, columns: dict[str, Any], validations_from: int | None = None
+) -> bool:
     """Make a new revision, and say whether its answer is the same to a validator.
 
-    If so, the validations carry over. Those of the revision `evidence_from` do in any case.
+    If so, the validations carry over. Those of the revision `validations_from` do in any case.
     """
     same_text = scoring.exact_match(columns["answer_text"], question.answer_text)
     same = bool(same_text) and columns["answer_side"] == question.answer_side
-    carried = [number for number in (evidence_from, same and question.revision) if number]
+    carried = [number for number in (validations_from, same and question.revision) if number]
     kept = {name: getattr(question, name) for name in ("further_answers", "advice") if same}
     replace_wording(question, columns, user)
     vars(question).update(kept | columns)

@@ -6,11 +6,11 @@ from django.db import transaction
 
 from questions import scoring
 from questions.models import Decision, Question, Validation
-from questions.reviewing.decisions import open_for_review, snapshot
+from questions.reviewing.decisions import open_for_review
 from questions.reviewing.rewording import reword
 from questions.spans import Span
 from questions.validating.rules import State, Status
-from questions.validating.settling import move, state_of
+from questions.validating.settling import move, snapshot, state_of
 from questions.writing.submitting import Draft, check_draft
 from studies.audit import record
 from studies.errors import Refused

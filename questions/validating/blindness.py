@@ -64,7 +64,7 @@ def under_way(now: Any) -> Q:
     return ~Q(stage=Validation.Stage.DONE) & ~Q(absent(expiry))
 
 
-def evidence() -> QuerySet[Validation]:
+def counted_validations() -> QuerySet[Validation]:
     """The validations that bear on the outer question's present wording."""
     return Validation.objects.filter(
         question=OuterRef("pk"), revision=OuterRef("revision"), is_control=False, discounted=False

@@ -13,13 +13,14 @@ from questions import samples
 from questions.models import Decision, Progress, Question, Reason, Validation, Why
 from questions.spans import Span
 from questions.validating import rules
-from questions.validating.blindness import absent, as_one, blind_to, evidence, with_sides
+from questions.validating.blindness import absent, as_one, blind_to, counted_validations, with_sides
 from questions.validating.rules import State, Status
-from questions.validating.settling import lock_question, lock_study, move
+from questions.validating.settling import lock_question, move, snapshot
 from questions.writing.submitting import Draft, check_draft
 from studies.access import get_study
 from studies.audit import record
 from studies.errors import Refused
+from studies.locks import lock_study
 from studies.models import Member, Study, User
 from studies.prepared import Param, Prepared
 
@@ -40,7 +41,7 @@ def _pool(status: Question.Status, *conditions: Any) -> QuerySet[Question]:
 
 
 def _found_by_validators() -> QuerySet[Question]:
-    proof = evidence().filter(
+    proof = counted_validations().filter(
         outcome=Validation.Outcome.ONE_PASSAGE, side=OuterRef("answer_side"), single_f1__gte=rules.MATCHING_F1
     )
     return _pool(Status.RETURNED, Q(status_reason=Reason.ONE_PASSAGE), ~Q(absent(proof)))
@@ -123,8 +124,7 @@ def _set_by_owner(question: Question, user: User, allowed: tuple[str, ...], stat
         raise Refused(f"{question} is “{question.get_status_display()}”, so this cannot be done to it.")
     if question.status_reason == Why.SAMPLE:
         raise Refused("Built-in controls serve only while no other is left. Add your own to replace them.")
-    before = {name: getattr(question, name) for name in ("status", "status_reason", "validation")}
-    move(question, State(status), kind=Decision.Kind.RULING, reviewer=user, before=before)
+    move(question, State(status), kind=Decision.Kind.RULING, reviewer=user, before=snapshot(question))
     record(study, user, "control added" if status == Status.CONTROL else "control removed", str(question))
     return question
 

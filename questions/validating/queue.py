@@ -9,7 +9,15 @@ from django.db.models.lookups import LessThan
 from django.utils import timezone
 
 from questions.models import Progress, Question, Task, Validation
-from questions.validating.blindness import absent, as_one, blind_to, count_of, evidence, under_way, with_sides
+from questions.validating.blindness import (
+    absent,
+    as_one,
+    blind_to,
+    count_of,
+    counted_validations,
+    under_way,
+    with_sides,
+)
 from studies.models import Member
 from studies.prepared import Param, Prepared
 
@@ -31,13 +39,13 @@ def _blind() -> list[Any]:
 def _short() -> LessThan:
     """Fewer validators have finished the question, or hold it, than the study wants."""
     finished = Q(stage=Validation.Stage.DONE) & ~Q(outcome=Validation.Outcome.KNEW_ALREADY)
-    taken = evidence().filter(finished | under_way(Param("now")), side=OuterRef("tested_side"))
+    taken = counted_validations().filter(finished | under_way(Param("now")), side=OuterRef("tested_side"))
     return LessThan(count_of(taken), Param("quorum"))
 
 
 def _has_place() -> Q:
     # One with no place left and nobody at work on it is due to be settled: the quorum was lowered.
-    return Q(_short()) | Q(absent(evidence().filter(under_way(Param("now")))))
+    return Q(_short()) | Q(absent(counted_validations().filter(under_way(Param("now")))))
 
 
 def _writer_gone() -> Any:

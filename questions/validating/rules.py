@@ -103,7 +103,7 @@ def _state_of_side(validations: Sequence[Validation], quorum: int) -> State | No
 
 
 def state_earned(question: Question, validations: Sequence[Validation], quorum: int) -> State:
-    """Where the evidence on its present wording leaves a question."""
+    """Where the validations of its present wording leave a question."""
 
     def found_from(side: str) -> State | None:
         return _state_of_side([each for each in validations if each.side == side], quorum)

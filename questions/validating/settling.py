@@ -1,4 +1,4 @@
-"""Moving a question to where its evidence puts it.
+"""Moving a question to where its validations put it.
 
 Whatever hands out, settles or decides a study's questions holds that study's lock. Locks are taken in the
 order task, study, question. A holder of the study's lock never waits for a task, so nothing can deadlock.
@@ -14,10 +14,8 @@ from questions.models import Decision, Question, Validation, Why
 from questions.validating import rules
 from questions.validating.rules import State, Status
 from studies.errors import NotFound
-from studies.models import Study
 from studies.prepared import Param, Prepared
 
-_STUDY = Prepared(lambda: Study.objects.select_for_update(no_key=True).filter(pk=Param("pk")).only("pk"))
 _QUESTION = Prepared(
     lambda: (
         Question.objects.select_related("pair__news", "pair__wiki", "study")
@@ -28,10 +26,6 @@ _QUESTION = Prepared(
 )
 _VALIDATIONS = Prepared(lambda: Validation.objects.filter(question=Param("question")).order_by("pk"))
 _HISTORY = Prepared(lambda: Decision.objects.filter(question=Param("question")).order_by("-pk"))
-
-
-def lock_study(study_id: int) -> None:
-    _STUDY.first(pk=study_id)
 
 
 def lock_question(question_id: int) -> Question:
@@ -46,7 +40,7 @@ def history_of(question: Question) -> list[Decision]:
     return _HISTORY.all(question=question.pk)
 
 
-def evidence_on(question: Question) -> list[Validation]:
+def counted_on(question: Question) -> list[Validation]:
     return [
         each
         for each in _VALIDATIONS.all(question=question.pk)
@@ -56,11 +50,16 @@ def evidence_on(question: Question) -> list[Validation]:
 
 def passes_blind(question: Question) -> bool:
     quorum = question.study.validators_per_question
-    return rules.state_earned(question, evidence_on(question), quorum) == rules.PASSED
+    return rules.state_earned(question, counted_on(question), quorum) == rules.PASSED
 
 
 def state_of(question: Question) -> State:
     return State(question.status, question.status_reason, question.validation)
+
+
+def snapshot(question: Question, *more: str) -> dict[str, Any]:
+    """The columns that an undo puts back."""
+    return {name: getattr(question, name) for name in ("status", "status_reason", "validation", *more)}
 
 
 def move(question: Question, state: State, **decision: Any) -> None:
@@ -113,7 +112,7 @@ def _routed(question: Question, earned: State) -> State:
 
 def settle(question: Question) -> bool:
     """Apply the rules to a locked question, and say whether it moved. A reviewer's ruling stands."""
-    validations = evidence_on(question)
+    validations = counted_on(question)
     earned = rules.state_earned(question, validations, question.study.validators_per_question)
     if not _reviewer_has_ruled(question):
         state = _routed(question, earned)

@@ -15,8 +15,9 @@ from questions.spans import Span, check_span
 from questions.validating import rules
 from questions.validating.blindness import has_seen
 from questions.validating.pausing import judge_controls
-from questions.validating.settling import lock_question, lock_study, settle
+from questions.validating.settling import lock_question, settle
 from studies.errors import Conflict, Forbidden, Refused
+from studies.locks import lock_study
 from studies.models import Member
 from studies.prepared import Param, Prepared
 

@@ -12,9 +12,10 @@ from questions.allowance import check_allowance
 from questions.models import Question, Task, Validation, Why
 from questions.validating import controls, queue, rules
 from questions.validating.pausing import lapse
-from questions.validating.settling import lock_question, lock_study, settle
+from questions.validating.settling import lock_question, settle
 from questions.validating.stages import due, items_of, lost_blindness
 from studies.gates import NoTask
+from studies.locks import lock_study
 from studies.models import Member
 from studies.prepared import Param, Prepared
 

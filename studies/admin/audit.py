@@ -1,7 +1,7 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
-from studies.admin.pages import owner_page, study_page
+from studies.admin.pages import crowd_page, owner_page
 from studies.models import Study
 
 
@@ -12,4 +12,4 @@ def audit_log(request: HttpRequest, study: Study) -> HttpResponse:
     if (action := request.GET.get("action")) in actions:
         entries = entries.filter(action=action)
     page = Paginator(entries, 100).get_page(request.GET.get("page"))
-    return study_page(request, study, "audit", "Audit log", page=page, actions=actions, action=action)
+    return crowd_page(request, study, "audit", "Audit log", page=page, actions=actions, action=action)

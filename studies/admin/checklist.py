@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from studies.admin.pages import owner_page, study_page
-from studies.admin.scoping import user_of
+from studies.access import user_of
+from studies.admin.pages import crowd_page, owner_page
 from studies.errors import Refused
 from studies.lifecycle import MOVES, set_state
 from studies.members import add_member
@@ -36,7 +36,7 @@ def checklist(request: HttpRequest, study: Study) -> HttpResponse:
         "inviting": facts["members"] > 1 or facts["invitations"] or facts["recruitments"] or launched,
         "launch": launched,
     }
-    return study_page(
+    return crowd_page(
         request,
         study,
         "checklist",

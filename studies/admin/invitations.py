@@ -5,9 +5,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from studies.access import user_of
 from studies.addresses import public_url
-from studies.admin.pages import owner_page, posted, study_page
-from studies.admin.scoping import user_of
+from studies.admin.pages import crowd_page, owner_page, posted
 from studies.invitations import invite, revoke_invitation
 from studies.models import Role, Study
 
@@ -35,7 +35,7 @@ def invitations(request: HttpRequest, study: Study) -> HttpResponse:
         (invitation, public_url(request, reverse("join", args=[invitation.secret])))
         for invitation in study.invitations.order_by("-pk")
     ]
-    return study_page(request, study, "invitations", "Invitations", form=form, rows=rows)
+    return crowd_page(request, study, "invitations", "Invitations", form=form, rows=rows)
 
 
 @owner_page("invitations/<int:pk>/revoke", "study-revoke-invitation")

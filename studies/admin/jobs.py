@@ -7,10 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 
-from studies.admin.scoping import StudyScopedAdmin, user_of
-from studies.errors import NotFound, Refused
+from studies.access import user_of
+from studies.admin.scoping import StudyScopedAdmin
+from studies.errors import Refused
 from studies.jobs.queue import NO_WORKER, cancel_job, jobs_for, retry_job, worker_is_running
 from studies.models import Job
+from studies.numbers import read_id
 
 _CHANGES: dict[str, Callable[[Job], None]] = {"cancel": cancel_job, "retry": retry_job}
 
@@ -40,9 +42,7 @@ class JobAdmin(StudyScopedAdmin):
         return super().changelist_view(request, {"title": "Jobs"})
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not object_id.isdecimal():
-            raise NotFound("There is no such job.")
-        job = get_object_or_404(self.get_queryset(request), pk=object_id)
+        job = get_object_or_404(self.get_queryset(request), pk=read_id(object_id))
         if change := _CHANGES.get(request.POST.get("change", "")):
             try:
                 change(job)

@@ -9,13 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
-from studies.access import get_study
-from studies.admin.scoping import user_of
-from studies.models import Study
+from studies.access import get_study, user_of
+from studies.models import Role, Study
+from studies.pages.base import View
 
 # Filled as the admin modules are imported, and served by the Study admin.
 OWNER_URLS: list[URLPattern] = []
-View = Callable[..., HttpResponse]
 
 
 def owner_page(route: str, name: str) -> Callable[[View], View]:
@@ -31,16 +30,21 @@ def owner_page(route: str, name: str) -> Callable[[View], View]:
     return register
 
 
-def study_page(request: HttpRequest, study: Study, template: str, title: str, **context: Any) -> HttpResponse:
-    context = {
-        **admin.site.each_context(request),
-        "study": study,
-        "title": title,
-        "tab": "admin:study-members",
-        **context,
-    }
-    context["local_only"] = not settings.PUBLIC_URL
-    return TemplateResponse(request, f"admin/crowd/{template}.html", context)
+def study_page(
+    request: HttpRequest, study: Study, template: str, title: str, *, status: int = 200, **context: Any
+) -> HttpResponse:
+    """Draw admin/TEMPLATE.html under the study's tabs. Give `tab` if the page is not a tab itself."""
+    context |= admin.site.each_context(request) | {"study": study, "title": title}
+    return TemplateResponse(request, f"admin/{template}.html", context, status=status)
+
+
+def crowd_page(request: HttpRequest, study: Study, template: str, title: str, **context: Any) -> HttpResponse:
+    context = {"tab": "admin:study-members", "local_only": not settings.PUBLIC_URL, **context}
+    return study_page(request, study, f"crowd/{template}", title, **context)
+
+
+def reviewed_study(request: HttpRequest, slug: str) -> Study:
+    return get_study(user_of(request), slug, Role.REVIEWER)
 
 
 def posted(request: HttpRequest) -> Any:

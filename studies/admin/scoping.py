@@ -1,15 +1,11 @@
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from studies.access import studies_for
-from studies.models import Role, Study, User
-
-
-def user_of(request: HttpRequest) -> User:
-    return cast(User, request.user)
+from studies.access import studies_for, user_of
+from studies.models import Role, Study
 
 
 class StudyScopedAdmin(admin.ModelAdmin):

@@ -5,9 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
 
-from studies.access import may_create_studies
+from studies.access import may_create_studies, user_of
 from studies.admin.pages import OWNER_URLS
-from studies.admin.scoping import StudyScopedAdmin, user_of
+from studies.admin.scoping import StudyScopedAdmin
 from studies.audit import record
 from studies.lifecycle import create_study
 from studies.models import Study

@@ -3,8 +3,8 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from studies.admin.pages import owner_page, posted, study_page
-from studies.admin.scoping import user_of
+from studies.access import user_of
+from studies.admin.pages import crowd_page, owner_page, posted
 from studies.models import Study, StudyText
 from studies.texts import current_text, publish_text, render_markdown
 
@@ -25,4 +25,4 @@ def edit_text(request: HttpRequest, study: Study, kind: str) -> HttpResponse:
         return redirect("admin:study-home", study.slug)
     versions = study.texts.filter(kind=kind).select_related("author").order_by("-version")
     context = {"form": form, "kind": kind, "shown": render_markdown(body), "versions": versions}
-    return study_page(request, study, "text", text.get_kind_display(), tab="admin:study-home", **context)
+    return crowd_page(request, study, "text", text.get_kind_display(), tab="admin:study-home", **context)

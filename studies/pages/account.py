@@ -1,7 +1,5 @@
 """A person's own password and API tokens."""
 
-from typing import cast
-
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_required
@@ -11,18 +9,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from studies import accounts, tokens
-from studies.access import may_issue_tokens
+from studies.access import may_issue_tokens, user_of
 from studies.errors import Forbidden
-from studies.models import User
+from studies.pages.base import form_page
 from studies.pages.forms import ChangePasswordForm, TokenForm
-from studies.pages.signing_in import form_page
 
 
 @never_cache
 @login_required
 @form_page
 def account(request: HttpRequest) -> HttpResponse:
-    user = cast(User, request.user)
+    user = user_of(request)
     form, secret = TokenForm(request), ""
     if form.is_valid():
         secret = tokens.issue_own_token(user, form.cleaned_data["name"])
@@ -38,7 +35,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    tokens.revoke_token(cast(User, request.user), pk)
+    tokens.revoke_token(user_of(request), pk)
     messages.success(request, "The token is revoked.")
     return redirect("account")
 
@@ -47,7 +44,7 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @form_page
 def change_password(request: HttpRequest) -> HttpResponse:
-    user = cast(User, request.user)
+    user = user_of(request)
     if user.is_participant:
         raise Forbidden("You come in through Prolific, and need no password.")
     form = ChangePasswordForm(request, user)

@@ -9,8 +9,8 @@ from studies import invitations, rates
 from studies.errors import Conflict, Forbidden
 from studies.gates import work_url
 from studies.models import Invitation, Member, User
+from studies.pages.base import form_page, viewer_of
 from studies.pages.forms import JoinForm
-from studies.pages.signing_in import form_page, viewer_of
 
 
 def _join_as_newcomer(invitation: Invitation, data: dict[str, str]) -> Member:

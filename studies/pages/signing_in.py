@@ -6,19 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET
 
 from studies import accounts, links, mail, rates
 from studies.access import may_create_studies, studies_for
 from studies.gates import work_url
 from studies.models import Link, Role, User
+from studies.pages.base import form_page, viewer_of
 from studies.pages.forms import FirstOwnerForm, ForgottenForm, NewPasswordForm, SignInForm
-
-form_page = require_http_methods(["GET", "HEAD", "POST"])
-
-
-def viewer_of(request: HttpRequest) -> User | None:
-    return request.user if request.user.is_authenticated else None
 
 
 def _to_work(user: User) -> HttpResponse:

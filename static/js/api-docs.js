@@ -1,5 +1,7 @@
 const root = document.getElementById("api");
 
+document.documentElement.classList.toggle("dark-mode", matchMedia("(prefers-color-scheme: dark)").matches);
+
 SwaggerUIBundle({
   domNode: root,
   url: root.dataset.schema,

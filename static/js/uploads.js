@@ -13,9 +13,10 @@ function complaint(input) {
   return "";
 }
 
-for (const input of document.querySelectorAll("input[data-most-bytes]")) {
+for (const input of document.querySelectorAll("input[type=file]")) {
   const button = input.form.querySelector("button");
   const label = button.textContent;
+  const progress = Object.assign(document.createElement("progress"), { ariaLabel: "Uploading" });
   input.addEventListener("change", () => {
     input.setCustomValidity(complaint(input));
     input.reportValidity();
@@ -23,10 +24,12 @@ for (const input of document.querySelectorAll("input[data-most-bytes]")) {
   input.form.addEventListener("submit", () => {
     button.disabled = true;
     button.textContent = "Uploading…";
+    button.after(progress);
   });
   // The Back button restores the page as it was left.
   window.addEventListener("pageshow", () => {
     button.disabled = false;
     button.textContent = label;
+    progress.remove();
   });
 }

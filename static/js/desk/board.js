@@ -82,9 +82,11 @@ export class Marks {
 export function chip(name, span, { remove, adjust } = {}) {
   const words = view.cut(span);
   const nudge = (edge, direction) => {
-    const label = `Move the ${edge} of the ${name} ${direction < 0 ? "back" : "forward"}`;
+    const way = direction < 0 ? "back" : "forward";
+    const label = `Move the ${edge} of the ${name} ${way}`;
     const move = (event) => adjust(view.pane(span).text.nudge(span, edge, direction, event.shiftKey));
-    return button(direction < 0 ? "‹" : "›", move, { "aria-label": label, title: `${label} (Shift: one letter)` });
+    const title = `${label} (Shift: one letter)`;
+    return button(direction < 0 ? "‹" : "›", move, { class: `${edge}-${way}`, "aria-label": label, title });
   };
   return el(
     "span",

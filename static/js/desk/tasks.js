@@ -5,6 +5,7 @@ import { $, button, el, fill } from "./dom.js";
 import { ask, attempt, config, sayFailure, showWaiting } from "./frame.js";
 
 const RENEW_MS = 30_000;
+const REVIEW_POLL_S = 60;
 let held = null;
 let active = false;
 let asking;
@@ -56,13 +57,17 @@ export async function takeTask(kind, again) {
   }
   if (reply.reason.startsWith("visit_")) location.assign(reply.url); // The page with the completion code.
   const check = () => attempt(again);
-  const onward = reply.url
-    ? el("a", { class: "button primary", href: reply.url }, "Continue")
+  const myWorkUrl = `/studies/${config.study}/`;
+  const waits = reply.url === myWorkUrl; // For a reviewer, so there is no step to take.
+  const step = !waits && reply.url;
+  const onward = step
+    ? el("a", { class: "button primary", href: step }, "Continue")
     : button("Check again", check, { class: "primary" });
-  const myWork = el("a", { class: "button", href: `/studies/${config.study}/` }, "My work");
-  showWaiting(reply.url ? "Your next step" : `Nothing to ${kind} just now`, reply.message, onward, myWork);
+  const myWork = el("a", { class: "button", href: myWorkUrl }, "My work");
+  showWaiting(step ? "Your next step" : `Nothing to ${kind} just now`, reply.message, onward, myWork);
   // A hidden tab takes no task: nobody would be there to do it.
-  if (reply.retry_in) asking = setTimeout(() => document.hidden || check(), Math.min(reply.retry_in, 3600) * 1000);
+  const seconds = reply.retry_in || (waits && REVIEW_POLL_S);
+  if (seconds) asking = setTimeout(() => document.hidden || check(), Math.min(seconds, 3600) * 1000);
   return null;
 }
 

@@ -1,16 +1,21 @@
 """Runs the live checks on a task's pair, with what has already been written."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+
+from django.db.models import Q, QuerySet
 
 from pairs.models import Pair, Side, other_side
 from pairs.text import clean_line
 from questions.checks.advice import Advice, Draft, advise
+from questions.checks.expressions import referring_expression
 from questions.models import Question, Task
 from questions.spans import Span, check_span
 
 PASSAGE_NAMES = {Side.NEWS.value: "the news article", Side.WIKI.value: "the Wikipedia passage"}
 # A draft is compared with this many recent questions of each kind, so a check's cost has a ceiling.
 RECENT = 100
+_MOST_PAIRS = 500
 
 
 def draft_on(texts: dict[str, str], text: str, answer: Span | None) -> Draft:
@@ -25,21 +30,35 @@ def draft_on(texts: dict[str, str], text: str, answer: Span | None) -> Draft:
     )
 
 
-def advise_writer(task: Task, text: str, answer: Span | None, revising: int | None = None) -> list[Advice]:
+def _on_passage(pair: Pair, questions: QuerySet[Question], draft: Draft) -> list[tuple[str, str]]:
+    """From other pairs with this Wikipedia passage. Old ones count if answer or expression recurs."""
+    sharing = Pair.objects.filter(wiki=pair.wiki_id).exclude(pk=pair.pk).order_by("-pk")
+    others = list(sharing.values_list("pk", flat=True)[:_MOST_PAIRS])
+    expression = referring_expression(draft.question, draft.answer_passage, draft.other_passage)
+    alike = Q(answer_text=draft.answer) | (Q(expression__iexact=expression) if expression else Q())
+    recent, all_of_them = questions.filter(pair__in=others[:RECENT]), questions.filter(alike, pair__in=others)
+    return [row for rows in (recent, all_of_them) for row in rows.values_list("text", "expression")[:RECENT]]
+
+
+def advise_writer(
+    task: Task, text: str, answer: Span | None, revising: int | None = None, evidence: Sequence[Span] = ()
+) -> list[Advice]:
     """`revising` is the id of the question that the text will replace, which it may well resemble."""
-    pair = task.pair
+    pair, draft = task.pair, draft_on(task.pair.texts, text, answer)
     recent = Question.objects.exclude(pk=revising or 0).order_by("-pk")
-    siblings = Pair.objects.filter(wiki=pair.wiki_id).order_by("-pk").values_list("pk", flat=True)[:RECENT]
     on_pair = list(recent.filter(pair=pair).values_list("text", "expression")[:RECENT])
-    on_passage = []
-    if others := set(siblings) - {pair.pk}:
-        on_passage = list(recent.filter(pair__in=others).values_list("text", "expression")[:RECENT])
+    on_passage = _on_passage(pair, recent, draft)
     own = recent.filter(writer=task.member_id).values_list("text", flat=True)[:RECENT]
-    draft = replace(
-        draft_on(pair.texts, text, answer),
-        bridge_names=[pair.entity, *pair.mentions],
-        earlier_questions=[*(asked for asked, _ in on_pair), *own],
-        earlier_expressions=list({expression for _, expression in on_pair + on_passage}),
-        unseen_questions=[asked for asked, _ in on_passage],
+    marked = (
+        check_span(span, pair.texts, "evidence") for span in evidence if answer and span.side != answer.side
     )
-    return advise(draft)
+    return advise(
+        replace(
+            draft,
+            other_evidence="\n".join(span.cut(pair.texts) for span in marked),
+            bridge_names=[pair.entity, *pair.mentions],
+            earlier_questions=[*(asked for asked, _ in on_pair), *own],
+            earlier_expressions=list({expression for _, expression in on_pair + on_passage}),
+            unseen_questions=[asked for asked, _ in on_passage],
+        )
+    )

@@ -7,12 +7,13 @@ from django.db.models import Q
 from django.http import HttpRequest
 
 from questions.admin.blindness import validates
-from questions.dashboard.queues import QUEUES, Questions, able_writers
+from questions.dashboard.queues import QUEUES, Questions
 from questions.models import REASON_LABELS, Question, Why
 from questions.reviewing.queue import stranded
 from questions.validating.rules import MATCHING_F1
 from studies.access import user_of
-from studies.models import Member
+from studies.gates import able_members
+from studies.models import Member, Role
 from studies.numbers import read_id
 
 Choices = list[tuple[str, str]]
@@ -50,7 +51,7 @@ class WaitingFilter(_Filter):
             return stranded(questions)
         if value in QUEUES:
             return QUEUES[value].select(questions)
-        return questions.filter(status=Question.Status.RETURNED).exclude(writer__in=able_writers())
+        return questions.filter(status=Question.Status.RETURNED).exclude(writer__in=able_members(Role.WRITER))
 
 
 class ReasonFilter(_Filter):

@@ -10,10 +10,10 @@ from django.forms import Textarea, TextInput
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html, format_html_join
 
-from questions.learning.material import TAUGHT_ROLES, examples_of, exercises_of
+from questions.learning.material import examples_of, exercises_of
 from questions.models import Attempt, Example, Exercise, Part
 from studies.admin.scoping import StudyScopedAdmin
-from studies.models import Study
+from studies.models import TAUGHT_ROLES, Study
 
 
 class LessonAdmin(StudyScopedAdmin):

@@ -56,15 +56,15 @@ def everyone(request: HttpRequest, slug: str) -> HttpResponse:
 def _change_standing(member: Member, user: User, step: str, reason: str) -> str:
     if step == "promote":
         promote_writer(member, user)
-        return f"{member} can go on writing."
+        return f"Promoted {member}, who can go on writing."
     if step == "pause":
         pause_writer(member, user, reason)
-        return f"{member} is paused."
+        return f"Paused {member}."
     if step == "discount":
         reopened = pause_validator(member, user, reason)
-        return f"{member} is paused. Questions reopened: {reopened:,}."
+        return f"Paused {member}. Questions reopened: {reopened:,}."
     resume_member(member, user)
-    return f"{member} can work again."
+    return f"Resumed {member}, who can work again."
 
 
 def person(request: HttpRequest, slug: str, pk: int) -> HttpResponse:

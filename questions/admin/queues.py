@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from questions.admin.blindness import validates
 from questions.admin.undoing import last_own_step
-from questions.dashboard.queues import LONGEST_WAITING, QUEUES, Questions, queue_sizes
+from questions.dashboard.queues import LONGEST_WAITING, QUEUES, Questions, advice_on_stranded, queue_sizes
 from questions.models import Question, Viewing
 from questions.reviewing.people import writers_awaiting_review
 from studies.access import user_of
@@ -79,13 +79,17 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     Viewing.objects.filter(user=user).delete()
     sizes = queue_sizes(study.questions.all())
     submitted = study.questions.filter(status=Question.Status.SUBMITTED).count()
+    queues = dict(QUEUES)
+    if advice := advice_on_stranded(study):
+        queues["stranded"] = queues["stranded"]._replace(about=advice)
+    ready = (key for key, size in sizes.items() if size and not (advice and key == "stranded"))
     return study_page(
         request,
         study,
         "review/queues",
         "Review",
-        queues=[(key, queue, sizes[key]) for key, queue in QUEUES.items()],
-        first=next((key for key, size in sizes.items() if size), ""),
+        queues=[(key, queue, sizes[key]) for key, queue in queues.items()],
+        first=next(ready, ""),
         waiting_writers=writers_awaiting_review(study).select_related("user")[:20],
         with_validators=submitted - sizes["stranded"],
         backlog=submitted > LONGEST_WAITING and LONGEST_WAITING,

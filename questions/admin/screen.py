@@ -17,7 +17,7 @@ from questions.dashboard.queues import QUEUES
 from questions.marking import Mark
 from questions.models import Decision, Question, Reason, Validation
 from questions.pay.signals import question_signals
-from questions.reviewing.decisions import can_undo, state_token
+from questions.reviewing.decisions import can_leave, can_undo, state_token
 from questions.reviewing.queue import review_reason
 from questions.reviewing.spans import can_keep
 from studies.access import user_of
@@ -80,6 +80,7 @@ def show(request: HttpRequest, question: Question, key: str, refusal: Refused | 
         record=question.writer and writer_record(question.writer),
         siblings=question.pair.questions.exclude(pk=question.pk).order_by("pk")[:10],
         revisions=question.revisions.order_by("-number"),
+        can_leave=can_leave(question),
         can_undo=can_undo(question),
         last_step=last_own_step(user, study),
         others=queues.others_viewing(user).filter(question=question).select_related("user"),

@@ -10,7 +10,7 @@ from questions.admin import queues, screen
 from questions.admin.forms import DONE, DecisionForm, SpansForm, cleaned
 from questions.dashboard.queues import QUEUES
 from questions.models import Question
-from questions.reviewing.decisions import decide, undo
+from questions.reviewing.decisions import decide, leave_for_validation, undo
 from questions.reviewing.spans import fix_spans, keep_answer
 from questions.validating.controls import make_control, remove_control
 from studies.access import user_of
@@ -25,6 +25,12 @@ def _decide(request: HttpRequest, question: Question) -> str:
     fields = cleaned(DecisionForm(request.POST))
     decide(question, user_of(request), expected=_token(request), **fields)
     return f"{DONE[fields['verdict']]} question {question.pk}."
+
+
+def _leave(request: HttpRequest, question: Question) -> str:
+    comment = request.POST.get("comment", "")
+    leave_for_validation(question, user_of(request), comment=comment, expected=_token(request))
+    return f"Left question {question.pk} for validation."
 
 
 def _undo(request: HttpRequest, question: Question) -> str:
@@ -58,6 +64,7 @@ def _remove_control(request: HttpRequest, question: Question) -> str:
 
 _STEPS: dict[str, Callable[[HttpRequest, Question], str]] = {
     "decide": _decide,
+    "leave": _leave,
     "undo": _undo,
     "fix": _fix,
     "keep": _keep,
@@ -81,6 +88,6 @@ def review(request: HttpRequest, question: Question) -> HttpResponse:
     except Refused as refusal:
         question.refresh_from_db()
         return screen.show(request, question, key, refusal)
-    if step == "decide" and key:
+    if step in ("decide", "leave") and key:
         return queues.go_on(request, question.study, key, question)
     return redirect(queues.question_url(question.pk, key))

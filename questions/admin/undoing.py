@@ -7,7 +7,7 @@ from questions.models import Decision
 from questions.reviewing.decisions import can_undo, state_token
 from studies.models import Study, User
 
-_UNDOABLE = (Decision.Kind.RULING, Decision.Kind.FIX, Decision.Kind.KEEP)
+_UNDOABLE = (Decision.Kind.RULING, Decision.Kind.LEAVE, Decision.Kind.FIX, Decision.Kind.KEEP)
 # So that a stray key cannot undo yesterday's work. A question's own history can undo at any time.
 _UNDO_KEY_REACH = timedelta(hours=1)
 

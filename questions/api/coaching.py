@@ -14,7 +14,7 @@ from questions.checks.sources import word_sources
 from questions.coaching import advise_writer
 from questions.leases import get_task
 from questions.models import Task
-from questions.writing.submitting import LONGEST_QUESTION
+from questions.writing.submitting import LONGEST_QUESTION, MOST_EVIDENCE
 from studies.api.base import View
 from studies.numbers import LARGEST_ID
 
@@ -23,6 +23,7 @@ class CheckSerializer(serializers.Serializer):
     # Untrimmed, since the reply's offsets point into it.
     text = serializers.CharField(allow_blank=True, trim_whitespace=False, max_length=2 * LONGEST_QUESTION)
     answer = SpanField(allow_null=True, default=None)
+    evidence = serializers.ListField(child=SpanField(), max_length=MOST_EVIDENCE, default=list)
     question = serializers.IntegerField(
         allow_null=True,
         default=None,
@@ -50,7 +51,7 @@ class CheckedSerializer(serializers.Serializer):
 
 
 def advice_json(task: Task, body: dict[str, Any]) -> dict[str, Any]:
-    warnings = advise_writer(task, body["text"], body["answer"], body["question"])
+    warnings = advise_writer(task, body["text"], body["answer"], body["question"], body["evidence"])
     words = word_sources(body["text"], task.pair.news.text, task.pair.wiki.text)
     return {"enabled": True, "warnings": list(map(asdict, warnings)), "words": list(map(asdict, words))}
 

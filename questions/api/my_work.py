@@ -108,7 +108,7 @@ class ReviseQuestion(View):
         if not (slug := own.values_list("study__slug", flat=True).first()):
             raise NotFound("You have no such question.")
         writer = get_member(self.user, slug, Role.WRITER)
-        if gate := check_gates(writer):
+        if gate := check_gates(writer, Role.WRITER):
             raise Forbidden(gate.message, gate.reason)
         return Response(RevisedSerializer(revise_question(writer, pk, body["key"], draft_of(body))).data)
 

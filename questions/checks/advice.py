@@ -9,7 +9,7 @@ from textwrap import shorten
 from pairs.text import count_words, sentence_spans
 from questions.checks.expressions import referring_expression, same_expression
 from questions.checks.retrieval import SentenceIndex
-from questions.checks.sources import draws_on
+from questions.checks.sources import count_clues, draws_on
 from questions.checks.words import QUESTION_WORDS, WORD, contains_phrase, stems, terms
 
 LONG_ANSWER_WORDS = 10
@@ -28,6 +28,7 @@ class Draft:
     other_passage: str
     answer_name: str = "the answer's passage"
     other_name: str = "the other passage"
+    other_evidence: str = ""  # what the writer has marked in the other passage
     bridge_names: Sequence[str] = ()
     earlier_questions: Sequence[str] = ()
     earlier_expressions: Sequence[str] = ()
@@ -42,9 +43,16 @@ class Advice:
 
 def one_passage(draft: Draft) -> str | None:
     on_other = draws_on(draft.question, draft.other_passage, draft.answer_passage)
+    # One common word is no chance if it stands in the evidence that the writer chose.
+    on_other = on_other or any(count_clues(draft.question, draft.other_evidence, draft.answer_passage))
+    if draft.answer and not on_other and has_faint_clue(draft):
+        return (
+            f"Only one word here comes from {draft.other_name}. If the rest of that clue is in your own "
+            f"words, all is well. Check that {draft.answer_name} alone cannot answer the question."
+        )
     if draft.answer and not on_other:
         return (
-            f"This looks answerable from {draft.answer_name} alone. Replace a name with a fact that only "
+            f"This looks answerable from {draft.answer_name} alone. Build it on a fact that only "
             f"{draft.other_name} gives, so that the fact decides the answer.{_unused_fact(draft)}"
         )
     if draws_on(draft.question, draft.answer_passage, draft.other_passage):
@@ -57,6 +65,13 @@ def one_passage(draft: Draft) -> str | None:
             f"Ask for something that only {draft.answer_name} tells."
         )
     return None
+
+
+def has_faint_clue(draft: Draft) -> bool:
+    """One common word from the other passage, beside words from neither: chance, or a clue reworded."""
+    texts = draft.question, draft.other_passage, draft.answer_passage
+    own_words = set(stems(draft.question)).difference(stems(draft.other_passage), stems(draft.answer_passage))
+    return bool(own_words) and any(count_clues(*texts)) and not draws_on(*texts)
 
 
 def _only_so_far(draft: Draft, used: str, unused: str) -> str | None:
@@ -78,7 +93,8 @@ def _unused_fact(draft: Draft) -> str:
     """Points to the sentence of the other passage that is newest to this pair's questions."""
     known = {*stems(draft.answer_passage), *stems(" ".join(draft.earlier_expressions))}
     sentences = [draft.other_passage[start:end] for start, end in sentence_spans(draft.other_passage)]
-    best = max(sentences, key=lambda text: len(set(stems(text)[:12]) - known), default="")
+    on_bridge = [text for text in sentences if any(name and name in text for name in draft.bridge_names)]
+    best = max(on_bridge or sentences, key=lambda text: len(set(stems(text)[:12]) - known), default="")
     return f" You could start from “{_brief(best)}”" if best else ""
 
 

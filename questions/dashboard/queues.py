@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from questions.models import Question
 from questions.reviewing.queue import audits, stranded
-from studies.models import Member
+from studies.models import Role, Study
 
 Questions = QuerySet[Question]
 Status = Question.Status
@@ -40,12 +40,15 @@ def _stranded_at_the_front(questions: Questions) -> Questions:
 # In order of urgency.
 QUEUES = {
     "probation": Queue(
-        "New writers", "First batches. Their writers wait until you have looked.", _probation, "writer_id"
+        "New writers",
+        "Questions in first batches. Their writers wait until you promote them.",
+        _probation,
+        "writer_id",
     ),
     "unsettled": Queue("Unsettled", "Validation did not settle these.", _unsettled),
     "stranded": Queue(
         "No blind validator left",
-        "Every validator wrote them, judged them or has seen the other passage.",
+        "Every validator has left, wrote them, judged them or has seen the other passage.",
         _stranded_at_the_front,
     ),
     "audit": Queue("Audit", "A random sample of accepted questions. They stay accepted meanwhile.", audits),
@@ -56,6 +59,13 @@ def queue_sizes(questions: Questions) -> dict[str, int]:
     return {key: queue.select(questions).count() for key, queue in QUEUES.items()}
 
 
-def able_writers() -> QuerySet[Member]:
-    """Those who could still revise a question that was returned to them."""
-    return Member.objects.filter(is_writer=True, user__isnull=False).exclude(standing=Member.Standing.PAUSED)
+def advice_on_stranded(study: Study) -> str:
+    """Why to wait before reviewing what no validator can take, if there is a reason."""
+    invited = any(Role.VALIDATOR in each.roles and not each.ended for each in study.invitations.all())
+    recruiting = study.recruitments.filter(role=Role.VALIDATOR, is_open=True).exists()
+    if study.state == Study.State.CLOSED or not (invited or recruiting):
+        return ""
+    return (
+        f"{'An invitation' if invited else 'A Prolific study'} for validators is still open. "
+        "Wait for them, as accepting these now forgoes the blind test."
+    )

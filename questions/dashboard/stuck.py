@@ -1,5 +1,6 @@
 """What holds a study up, and what frees it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,11 +9,13 @@ from django.urls import reverse
 from pairs.models import Pair
 from questions.dashboard import funnel
 from questions.dashboard.people import Validator
-from questions.dashboard.queues import LONGEST_WAITING, able_writers
+from questions.dashboard.queues import LONGEST_WAITING, advice_on_stranded
 from questions.dashboard.tally import Row, total
-from questions.models import Question, Task
+from questions.models import Question
 from questions.reviewing.people import writers_awaiting_review
-from studies.models import Member, Study
+from questions.supply import has_pairs_to_write, skips_of_unused_pairs
+from studies.gates import able_members
+from studies.models import Member, Role, Study
 from studies.numbers import counted
 
 PAUSED = Member.Standing.PAUSED
@@ -33,8 +36,9 @@ def _page(study: Study, name: str, *more: str) -> str:
 
 
 def _in_review(study: Study, rows: list[Row], sizes: dict[str, int]) -> Iterator[Stuck]:
+    advice = advice_on_stranded(study).removesuffix(".") or "Review them, or invite another validator"
     wordings = {
-        "stranded": ("has", "have", "no blind validator left. Review them, or invite another validator"),
+        "stranded": ("has", "have", f"no blind validator left. {advice}"),
         "probation": ("is", "are", "in new writers’ first batches"),
         "unsettled": ("needs", "need", "a reviewer’s decision"),
         "audit": ("awaits", "await", "an audit"),
@@ -46,7 +50,7 @@ def _in_review(study: Study, rows: list[Row], sizes: dict[str, int]) -> Iterator
         yield Stuck(key, sizes[key], message, "Review", _page(study, "queue", key))
 
 
-def _in_people(study: Study, rows: list[Row], validators: list[Validator]) -> Iterator[Stuck]:
+def _in_people(study: Study, rows: list[Row], validators: list[Validator], able: set[int]) -> Iterator[Stuck]:
     people = _page(study, "people")
     n = writers_awaiting_review(study).count()
     message = f"{counted(n, 'writer has', 'writers have')} finished a first batch and cannot write more."
@@ -57,7 +61,6 @@ def _in_people(study: Study, rows: list[Row], validators: list[Validator]) -> It
         "validators_paused", n, f"{counted(n, 'validator is', 'validators are')} paused.", "Look", people
     )
 
-    able = set(able_writers().filter(study=study).values_list("pk", flat=True))
     n = total([row for row in rows if row.writer not in able], Question.Status.RETURNED)
     message = (
         f"{counted(n, 'returned question has', 'returned questions have')} no writer left to revise them."
@@ -65,14 +68,28 @@ def _in_people(study: Study, rows: list[Row], validators: list[Validator]) -> It
     yield Stuck("orphaned", n, message, "Decide", _page(study, "questions") + "?waiting=orphaned")
 
     message = "Nobody can write: the study has no active writer."
-    unfinished = total(rows, Question.Status.ACCEPTED) < study.target
+    unfinished = study.state != Study.State.CLOSED and total(rows, Question.Status.ACCEPTED) < study.target
     yield Stuck("no_writer", int(unfinished and not able), message, "Invite", _page(study, "home"), True)
+
+
+def _pair_list(study: Study, state: str) -> str:
+    return f"{reverse('admin:pairs_pair_changelist')}?study__id__exact={study.pk}&state__exact={state}"
+
+
+def _skipped_by_all(study: Study, writers: set[int]) -> Stuck:
+    """A small team cannot skip a pair often enough to retire it."""
+    skippers = defaultdict(set)
+    for pair, member in skips_of_unused_pairs(study).values_list("pair", "member"):
+        skippers[pair].add(member)
+    n = sum(writers <= members for members in skippers.values()) if writers else 0
+    message = f"{counted(n, 'pair was', 'pairs were')} skipped by every active writer."
+    return Stuck("pairs_skipped", n, message, "See pairs", _pair_list(study, Pair.State.READY), True)
 
 
 def _in_supply(study: Study, rows: list[Row], stages: list[funnel.Stage]) -> Iterator[Stuck]:
     losses = {reason: n for stage in stages for reason, n in stage.losses.items()}
     n = losses.get(funnel.AWAITING_APPROVAL, 0)
-    proposed = f"{reverse('admin:pairs_pair_changelist')}?study__id__exact={study.pk}&state__exact=proposed"
+    proposed = _pair_list(study, Pair.State.PROPOSED)
     yield Stuck(
         "pairs_proposed",
         n,
@@ -86,12 +103,11 @@ def _in_supply(study: Study, rows: list[Row], stages: list[funnel.Stage]) -> Ite
     message = f"{counted(n, 'article has', 'articles have')} not been matched with Wikipedia."
     yield Stuck("articles_new", n, message, "Build pairs", _page(study, "build"), True)
 
-    wanting = study.pairs.filter(state=Pair.State.READY, slots__lt=study.writers_per_pair)
-    tasks = study.tasks.filter(
-        kind=Task.Kind.WRITE, state__in=[Task.State.OPEN, Task.State.LEASED], pair__state=Pair.State.READY
+    supply = n + losses.get(funnel.AWAITING_APPROVAL, 0) + has_pairs_to_write(study)
+    short = (
+        study.state != Study.State.CLOSED
+        and total(rows) - total(rows, Question.Status.REJECTED) < study.target
     )
-    supply = n + losses.get(funnel.AWAITING_APPROVAL, 0) + wanting.exists() + tasks.exists()
-    short = total(rows) - total(rows, Question.Status.REJECTED) < study.target
     message = "No pair is left to write on, and the questions so far cannot reach the target."
     yield Stuck("no_pairs", int(short and not supply), message, "Add news", _page(study, "import"), True)
 
@@ -103,12 +119,14 @@ def what_is_stuck(
     stages: list[funnel.Stage],
     validators: list[Validator],
 ) -> list[Stuck]:
+    able = set(able_members(Role.WRITER).filter(study=study).values_list("pk", flat=True))
     idle = study.state in (Study.State.DRAFT, Study.State.PAUSED)
     message = "The study is not open, so nobody gets a task."
     found = [
         Stuck("not_open", int(idle), message, "Open it", _page(study, "home"), True),
         *_in_review(study, rows, sizes),
-        *_in_people(study, rows, validators),
+        *_in_people(study, rows, validators, able),
+        _skipped_by_all(study, able),
         *_in_supply(study, rows, stages),
     ]
     return [stuck for stuck in found if stuck.count]

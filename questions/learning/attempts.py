@@ -16,7 +16,7 @@ from studies.gates import NoTask, check_gates
 from studies.models import Member
 
 _PASSED = NoTask("qualified", "You are qualified for this study, so there is no test to take.")
-_STILL_LEARNING = {"tutorial_needed", "test_needed", "test_failed"}
+_TUTORIAL_OPEN = {"tutorial_needed", "test_needed", "test_failed"}
 
 
 def obstacle(member: Member, part: str) -> NoTask | None:
@@ -25,7 +25,7 @@ def obstacle(member: Member, part: str) -> NoTask | None:
     if member.is_owner:
         return None
     if part == Part.TUTORIAL:
-        return None if not gate or gate.reason in _STILL_LEARNING else gate
+        return None if not gate or gate.reason in _TUTORIAL_OPEN else gate
     return None if gate and gate.reason == "test_needed" else gate or _PASSED
 
 
@@ -37,13 +37,31 @@ def attempts_left(member: Member) -> int:
     return max(0, member.study.qualification_attempts - member.test_failures)
 
 
+def _pair_key(exercise: Exercise, bank: list[Exercise]) -> str:
+    """The pair's news text. An exercise that shows only Wikipedia has it from another on that passage."""
+    return exercise.news or max(other.news for other in bank if other.wiki == exercise.wiki) or exercise.wiki
+
+
 def _draw_test(member: Member, role: str) -> list[Exercise]:
-    """Exercises that the member has met least, since every one was explained to them."""
+    """Exercises that the member has met least, since every one was explained to them.
+
+    They are spread over the pairs, as one exercise's explanation can give the next on that pair away.
+    """
     earlier = member.attempts.filter(part=Part.TEST).values_list("steps", flat=True)
     met = Counter(step["id"] for steps in earlier for step in steps)
-    bank = exercises_of(member.study, Part.TEST, role)
-    drawn = sorted(bank, key=lambda exercise: (met[exercise.pk], random.random()))[: member.study.test_length]
-    return [exercise for exercise in bank if exercise in drawn]
+    bank, on_pair = exercises_of(member.study, Part.TEST, role), Counter[str]()
+    pair_of = {each.pk: _pair_key(each, bank) for each in bank}
+    left = random.sample(bank, len(bank))
+    for _ in bank[: member.study.test_length]:
+        drawn = min(left, key=lambda exercise: (met[exercise.pk], on_pair[pair_of[exercise.pk]]))
+        on_pair[pair_of[drawn.pk]] += 1
+        left.remove(drawn)
+    return [exercise for exercise in bank if exercise not in left]
+
+
+def steps_in_test(member: Member) -> int:
+    banks = (exercises_of(member.study, Part.TEST, role) for role in roles_to_learn(member))
+    return sum(min(len(bank), member.study.test_length) for bank in banks)
 
 
 @transaction.atomic
@@ -85,10 +103,12 @@ def needed_score(member: Member, steps: int) -> int:
 
 
 def _finish(attempt: Attempt, member: Member) -> None:
-    if attempt.part == Part.TUTORIAL:
-        attempt.passed = member.tutorial_done = True
-    else:
-        attempt.passed = attempt.score >= needed_score(member, len(attempt.steps))
-        member.test_passed |= attempt.passed
-        member.test_failures += not attempt.passed and not member.is_owner
-    member.save(update_fields=["tutorial_done", "test_passed", "test_failures"])
+    """It counts for the roles that it covered, so one that is added later is taught and tested too."""
+    is_test = attempt.part == Part.TEST
+    attempt.passed = not is_test or attempt.score >= needed_score(member, len(attempt.steps))
+    columns: dict[str, int] = {}
+    if attempt.passed:
+        columns = {f"{'passed' if is_test else 'taught'}_as_{step['role']}": True for step in attempt.steps}
+    if is_test and not member.is_owner:
+        columns["test_failures"] = 0 if attempt.passed else member.test_failures + 1
+    Member.objects.filter(pk=member.pk).update(**columns)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from questions.checks.advice import advise
+from questions.checks.advice import advise, has_faint_clue
 from questions.coaching import draft_on
 from questions.models import Exercise
 from questions.scoring import exact_match, f1
@@ -46,8 +46,9 @@ def _mark_question(exercise: Exercise, text: str) -> dict[str, Any]:
     draft = draft_on(exercise.texts, text, solution_span(exercise))
     if not 0 < len(draft.question) <= LONGEST_QUESTION:
         raise Refused(f"Type a question of up to {LONGEST_QUESTION:,} characters.")
-    notes = [advice.message for advice in advise(draft) if advice.code in _FAULTS]
-    return {"given": draft.question, "right": not notes, "notes": notes}
+    faults = {advice.code: advice.message for advice in advise(draft) if advice.code in _FAULTS}
+    doubtful = {"one_passage"} if has_faint_clue(draft) else set()
+    return {"given": draft.question, "right": faults.keys() <= doubtful, "notes": list(faults.values())}
 
 
 def solution_span(exercise: Exercise) -> Span | None:

@@ -11,9 +11,7 @@ from django.db.models import QuerySet
 
 from questions.models import Example, Exercise
 from studies.locks import lock_study
-from studies.models import Member, Role, Study
-
-TAUGHT_ROLES = [Role.WRITER.value, Role.VALIDATOR.value]
+from studies.models import TAUGHT_ROLES, Member, Study
 
 
 @cache
@@ -56,8 +54,8 @@ def examples_of(study: Study) -> list[Example]:
 
 
 def roles_to_learn(member: Member) -> list[str]:
-    """Owners and reviewers who neither write nor validate may look at everything."""
-    return [role for role in TAUGHT_ROLES if member.holds(role)] or TAUGHT_ROLES
+    """Someone with nothing left to pass may look again: at their own roles, or with none at everything."""
+    return member.untested_roles() or member.working_roles() or TAUGHT_ROLES
 
 
 def rotate_examples(member: Member, turn: int = 0) -> list[Example]:

@@ -8,11 +8,11 @@ from django.urls import reverse
 
 from questions.learning import attempts
 from questions.learning.marking import solution_span
-from questions.learning.material import TAUGHT_ROLES, roles_to_learn, rotate_examples
+from questions.learning.material import roles_to_learn, rotate_examples
 from questions.models import Attempt, Part
 from studies.errors import NotFound, Refused
-from studies.gates import check_gates, work_url
-from studies.models import Member, Role, StudyText
+from studies.gates import check_gates, page_url, work_url
+from studies.models import TAUGHT_ROLES, Member, Role, StudyText
 from studies.numbers import read_id
 from studies.pages.base import member_page
 from studies.texts import current_text, render_markdown
@@ -31,7 +31,7 @@ def _onward(member: Member) -> dict[str, Any]:
 
 @member_page()
 def instructions(request: HttpRequest, member: Member) -> HttpResponse:
-    roles = TAUGHT_ROLES if member.holds(Role.REVIEWER) else roles_to_learn(member)
+    roles = TAUGHT_ROLES if member.holds(Role.REVIEWER) else member.working_roles() or TAUGHT_ROLES
     role = next((role for role in roles if role == request.GET.get("role")), roles[0])
     text = current_text(member.study, _TEXT_FOR[role])
     turn = read_id(request.GET.get("examples", ""))
@@ -54,16 +54,29 @@ def overview(request: HttpRequest, member: Member, part: str) -> HttpResponse:
     if request.method == "POST":
         attempt = attempts.start_attempt(member, part)
         return redirect(_step_url(member, attempt, len(attempt.responses) + 1))
-    latest = attempts.latest_attempt(member, part)
-    context = {
-        "member": member,
-        "attempt": latest,
-        "obstacle": attempts.obstacle(member, part),
-        **_onward(member),
+    latest, obstacle = attempts.latest_attempt(member, part), attempts.obstacle(member, part)
+    onward = _onward(member)
+    if latest and latest.passed and onward["onward"] == request.path:  # That pass was for another role.
+        latest = None
+    context = {"member": member, "attempt": latest, "obstacle": obstacle, **onward}
+    context |= _test_facts(member, latest) if part == Part.TEST else {"instructions": _to_read(member)}
+    return render(request, f"learning/{part}.html", context)
+
+
+def _to_read(member: Member) -> list[str]:
+    return [
+        render_markdown(current_text(member.study, _TEXT_FOR[role]).body) for role in roles_to_learn(member)
+    ]
+
+
+def _test_facts(member: Member, latest: Attempt | None) -> dict[str, Any]:
+    length = attempts.steps_in_test(member)
+    return {
+        "length": length,
+        "to_pass": attempts.needed_score(member, length),
         "attempts_left": attempts.attempts_left(member),
         "needed": latest and attempts.needed_score(member, len(latest.steps)),
     }
-    return render(request, f"learning/{part}.html", context)
 
 
 @member_page()
@@ -83,6 +96,12 @@ def step(request: HttpRequest, member: Member, pk: int, number: int) -> HttpResp
     return render(request, "learning/step.html", context, status=refusal.status if refusal else 200)
 
 
+def _after(member: Member, attempt: Attempt) -> str:
+    """The test if that is due, and otherwise the page with the attempt's result."""
+    gate = check_gates(member)
+    return gate.url if gate and gate.reason == "test_needed" else page_url(member, attempt.part)
+
+
 def _step_context(member: Member, attempt: Attempt, number: int, again: bool) -> dict[str, Any]:
     exercise = attempt.exercise(number)
     earlier = attempt.responses[number - 1] if number <= len(attempt.responses) else None
@@ -98,9 +117,7 @@ def _step_context(member: Member, attempt: Attempt, number: int, again: bool) ->
         "response": response,
         "earlier": earlier,
         "is_last": is_last,
-        "next_url": reverse(attempt.part, args=[member.study.slug])
-        if is_last
-        else _step_url(member, attempt, number + 1),
+        "next_url": _after(member, attempt) if is_last else _step_url(member, attempt, number + 1),
         "view": {
             "passages": [{"side": side, "text": text} for side, text in exercise.texts.items()],
             "answer": shown and shown.as_json(),

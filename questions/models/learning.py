@@ -7,7 +7,7 @@ from django.db.models import Q
 from pairs.models import Side
 from pairs.text import clean
 from questions.checks.words import contains_phrase
-from studies.models import Member, Role, Study
+from studies.models import TAUGHT_ROLES, Member, Role, Study
 
 
 class Part(models.TextChoices):
@@ -58,7 +58,7 @@ class Exercise(Lesson):
         WRITE = "write", "Write a question for a given answer"
 
     part = models.CharField(max_length=8, choices=Part)
-    role = models.CharField(max_length=9, choices=[Role.choices[0], Role.choices[1]])
+    role = models.CharField(max_length=9, choices=[(role, Role(role).label) for role in TAUGHT_ROLES])
     kind = models.CharField(max_length=6, choices=Kind, default=Kind.CHOOSE)
     prompt = models.CharField(max_length=500, help_text="What the person is asked to do.")
     choices = models.TextField(max_length=3000, blank=True, help_text="One to a line.")

@@ -170,6 +170,7 @@ class Decision(models.Model):
     class Kind(models.TextChoices):
         AUTOMATIC = "automatic", "By the rules"
         RULING = "ruling", "Decided"
+        LEAVE = "leave", "Left for validation"
         FIX = "fix", "Span fixed"
         KEEP = "keep", "Further answer kept"
         UNDO = "undo", "Undone"

@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from pairs.exposure import record_pairs_seen
 from pairs.models import Pair
 from questions.api.my_work import pair_json
-from questions.models import InferenceType, Question, Reason, Task
+from questions.models import ROLE_FOR, InferenceType, Question, Reason, Task
 from questions.pages.feedback import feedback_on
 from questions.writing.submitting import LONGEST_QUESTION
 from studies.access import get_study, user_of
@@ -45,7 +45,7 @@ def _desk(
 
 def _first_instructions(member: Member, task_kind: str, text_kind: str) -> str:
     """Shown until the member takes their first task of this kind."""
-    if check_gates(member) or member.tasks.filter(kind=task_kind).exists():
+    if check_gates(member, ROLE_FOR[task_kind]) or member.tasks.filter(kind=task_kind).exists():
         return ""
     return render_markdown(current_text(member.study, text_kind).body)
 

@@ -5,7 +5,7 @@ from django.db.models import Case, Count, Q, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from questions.models import Question
+from questions.models import Question, Validation
 from questions.pages.feedback import feedback_on
 from studies.gates import check_gates
 from studies.models import Member
@@ -31,12 +31,14 @@ def my_work(request: HttpRequest, member: Member) -> HttpResponse:
     show = show if show in _GROUPS else "written"
     listed = own.filter(_GROUPS[show]).order_by(_RETURNED_FIRST, "-pk").prefetch_related("decisions")
     page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+    # A role that is still to be learnt must not hide the work of the other.
+    gates = [check_gates(member, role) for role in member.working_roles()]
     context = {
         "member": member,
         "study": member.study,
-        "gate": check_gates(member) if member.is_writer or member.is_validator else None,
+        "gate": gates[0] if gates and all(gates) else None,
         "counts": own.aggregate(**{name: Count("pk", filter=group) for name, group in _GROUPS.items()}),
-        "validated": member.validations.filter(stage="done").count(),
+        "validated": member.validations.filter(stage=Validation.Stage.DONE).count(),
         "show": show,
         "page": page,
         "rows": [(question, feedback_on(question)) for question in page],

@@ -8,6 +8,7 @@ from django.contrib.auth import login
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.module_loading import import_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
@@ -20,7 +21,7 @@ from studies.gates import work_url
 from studies.models import Member, Recruitment, StudyText, User, Visit
 from studies.pages.base import form_page, member_page, viewer_of
 from studies.prolific.admitting import admit
-from studies.prolific.arrivals import read_arrival, verify_arrival
+from studies.prolific.arrivals import Arrival, read_arrival
 from studies.texts import current_text, render_markdown
 
 # On unsigned links the login is all that proves who a returning participant is.
@@ -51,6 +52,12 @@ def _own_visit(request: HttpRequest, recruitment: Recruitment, viewer: User) -> 
     return mine.filter(submission=arrival.submission).first()
 
 
+def _signed_arrival(request: HttpRequest) -> Arrival:
+    # Loaded by name, as the cryptography library would cost every web process 9 MB.
+    verify = import_string("studies.prolific.signatures.verify_arrival")
+    return verify(request.GET, public_url(request, request.path))
+
+
 @never_cache
 @require_GET
 def arrive(request: HttpRequest, secret: str) -> HttpResponse:
@@ -60,8 +67,7 @@ def arrive(request: HttpRequest, secret: str) -> HttpResponse:
         raise Forbidden(f"You are signed in as {viewer}. To take part, open this link in a private window.")
     if viewer and (own := _own_visit(request, recruitment, viewer)):
         return _resume(request, own)
-    address = public_url(request, request.path)
-    arrival = verify_arrival(request.GET, address) if recruitment.signed else read_arrival(request.GET)
+    arrival = _signed_arrival(request) if recruitment.signed else read_arrival(request.GET)
     with transaction.atomic():
         visit, is_new = admit(recruitment, arrival, viewer)
         if is_new:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from math import ceil, floor
 
 from django.db.models import Count
 
@@ -40,7 +41,7 @@ def _speed(question: Question, others: Sequence[Question]) -> Signal | None:
     earlier = [q.seconds or 0 for q in others if q.task_id == question.task_id and q.pk < question.pk]
     took = question.seconds - max(earlier, default=0)
     least = len(question.text) / FASTEST_TYPING + (0 if earlier else SECONDS_TO_READ)
-    detail = f"Written in {took:.0f} s; a very fast typist would need {least:.0f} s."
+    detail = f"Written in {floor(took)} s; a very fast typist would need {ceil(least)} s."
     return Signal("speed", detail) if took < least else None
 
 

@@ -1,12 +1,11 @@
 """A paid visit's quota and its end. However it ends, the participant gets a code."""
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
-from pairs.models import Pair
 from questions.models import ROLE_FOR, Question, Task, Validation
-from studies.gates import NoTask, check_gates, work_url
+from questions.supply import has_pairs_to_write
+from studies.gates import NoTask, check_gates, page_url, work_url
 from studies.models import Member, Recruitment, Role, Study, Visit
 
 _STEPS = {"consent_needed", "tutorial_needed", "test_needed", "other_work"}
@@ -89,10 +88,7 @@ def settle_visit(member: Member, no_task: NoTask) -> NoTask:
 def _may_have_work(study: Study, role: str) -> bool:
     if role == Role.VALIDATOR:
         return study.questions.filter(status=Question.Status.SUBMITTED).exists()
-    unfinished = Q(slots__lt=study.writers_per_pair) | Q(
-        tasks__kind=Task.Kind.WRITE, tasks__state__in=[Task.State.OPEN, Task.State.LEASED]
-    )
-    return study.pairs.filter(unfinished, state=Pair.State.READY).exists()
+    return has_pairs_to_write(study)
 
 
 @transaction.atomic
@@ -120,5 +116,5 @@ def next_address(member: Member, recruitment: Recruitment) -> str:
     if stop is None and not member.holds(recruitment.role):
         stop = NoTask("no_work", "")
     if stop is None:
-        return f"/studies/{member.study.slug}/{kind}/"
+        return page_url(member, kind)
     return stop.url if settle_visit(member, stop) is stop else ""

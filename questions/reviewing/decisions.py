@@ -5,7 +5,15 @@ from django.db import transaction
 from questions.models import Decision, Question, Verdict
 from questions.reviewing.rewording import reword
 from questions.validating.rules import State, Status
-from questions.validating.settling import history_of, lock_question, move, passes_blind, settle, snapshot
+from questions.validating.settling import (
+    history_of,
+    lock_question,
+    move,
+    passes_blind,
+    settle,
+    snapshot,
+    state_of,
+)
 from questions.validating.stages import check_remarks
 from studies.access import get_study
 from studies.audit import record
@@ -82,6 +90,28 @@ def decide(
         question, state, kind=Decision.Kind.RULING, reviewer=user, comment=comment, before=snapshot(question)
     )
     record(question.study, user, f"question {state.status}", f"{question} {state.reason}".strip())
+    return question
+
+
+def can_leave(question: Question) -> bool:
+    return question.on_probation and question.status == Status.SUBMITTED
+
+
+@transaction.atomic
+def leave_for_validation(
+    question: Question, user: User, *, comment: str = "", expected: str | None = None
+) -> Question:
+    """Find no fault with a new writer's question. Accepting it instead would forgo the blind test."""
+    question = open_for_review(question, user, expected)
+    if not can_leave(question):
+        raise Refused("Only a new writer's question that awaits validation can be left for it.")
+    before, comment = snapshot(question, "on_probation"), check_remarks("", comment)[1]
+    question.on_probation = False
+    question.save(update_fields=["on_probation"])
+    move(
+        question, state_of(question), kind=Decision.Kind.LEAVE, reviewer=user, comment=comment, before=before
+    )
+    record(question.study, user, "question left for validation", str(question))
     return question
 
 

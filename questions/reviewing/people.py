@@ -3,9 +3,10 @@
 from django.db import transaction
 from django.db.models import Count, Max, Q, QuerySet
 
-from questions.models import Progress
+from questions.models import Progress, Question, Why
 from questions.validating.pausing import discount_validator, pause, set_standing
 from questions.validating.queue import progress_of
+from questions.validating.settling import lock_question, settle
 from studies.access import get_study
 from studies.audit import record
 from studies.errors import Forbidden
@@ -35,12 +36,26 @@ def _forgive_controls(member: Member) -> None:
     Progress.objects.update_or_create(member=member, defaults={"forgiven_until": latest})
 
 
+def _release_first_batch(member: Member) -> None:
+    """What no reviewer has decided goes on like anyone else's questions."""
+    batch = member.questions.filter(on_probation=True)
+    held = list(
+        batch.filter(status=Question.Status.IN_REVIEW, status_reason=Why.PROBATION).values_list(
+            "pk", flat=True
+        )
+    )
+    batch.update(on_probation=False)
+    for pk in held:
+        settle(lock_question(pk))
+
+
 @transaction.atomic
 def promote_writer(member: Member, user: User) -> None:
     _begin(member, user)
     if member.standing == Member.Standing.PAUSED:
         _forgive_controls(member)
     set_standing(member, Member.Standing.TRUSTED)
+    _release_first_batch(member)
     record(member.study, user, "writer promoted", member.pseudonym)
 
 

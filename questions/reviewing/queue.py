@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import BigIntegerField, F, OuterRef, Q, QuerySet
+from django.db.models import BigIntegerField, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -16,19 +16,16 @@ from questions.validating.blindness import (
     with_sides,
 )
 from questions.validating.rules import Status
-from studies.models import Member
+from studies.gates import able_members
+from studies.models import Role
 
 _AUDIT = Q(status=Status.ACCEPTED, status_reason=Why.AUDIT)
 _FIRST_BATCH = Q(status=Status.SUBMITTED, on_probation=True)
 
 
 def _stranded() -> Any:
-    failed = Q(vouched=False, test_passed=False, test_failures__gte=F("study__qualification_attempts"))
-    able = Member.objects.filter(is_validator=True, user__isnull=False).exclude(
-        standing=Member.Standing.PAUSED
-    )
     blind = unspoilt(OuterRef(OuterRef("pk")), OuterRef(OuterRef("hidden")), OuterRef("pk"), OuterRef("user"))
-    validators = able.exclude(failed).filter(
+    validators = able_members(Role.VALIDATOR).filter(
         as_one(~Q(pk=OuterRef("author")), *blind), study=OuterRef("study")
     )
     nobody_at_it = absent(counted_validations().filter(under_way(timezone.now())))

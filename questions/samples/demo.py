@@ -19,6 +19,9 @@ from questions.validating import stages
 from questions.validating.tasks import next_validation_task
 from questions.writing.submitting import Draft, submit_question
 from questions.writing.tasks import finish_writing, next_writing_task
+from studies.accounts import find_user, get_or_create_user
+from studies.audit import record
+from studies.errors import Refused
 from studies.jobs.runner import run_now
 from studies.lifecycle import open_study
 from studies.members import add_member
@@ -27,6 +30,7 @@ from studies.models import Member, Role, Study, User
 Script = dict[str, list[dict[str, Any]]]
 
 SLUG = "demo"
+_LOADED = "samples loaded"
 LICENCE = "Model-written fiction, MIT licence"
 ROLES = {
     "owner": [Role.OWNER, Role.REVIEWER],
@@ -38,19 +42,42 @@ ROLES = {
 
 def load_demo() -> Study:
     """Safe to repeat: once the study has any work in it, only the members are seen to."""
-    study, created = open_study(SLUG)
-    if created:
-        study.name, study.target = "Demo (fiction)", 30
-        study.save()
-    members = {name: add_member(study, _user(name), roles, qualified=True) for name, roles in ROLES.items()}
+    study, members = _open_demo()
     if not study.tasks.exists():
         _build_pairs(study)
         _add_work(study, members)
     return study
 
 
-def _user(name: str) -> User:
-    return User.objects.filter(username=name).first() or User.objects.create_user(name)
+@transaction.atomic
+def _open_demo() -> tuple[Study, dict[str, Member]]:
+    study, created = open_study(SLUG)
+    if created:
+        study.name, study.target = "Demo (fiction)", 30
+        study.save()
+        record(study, None, _LOADED)
+    elif not study.audit_entries.filter(action=_LOADED).exists():
+        raise Refused(
+            f"You have a study named “{SLUG}” already, and the samples are not added to real work. "
+            "Set PARALLELQA_HOME to another folder for the demo."
+        )
+    people = demo_people(study)
+    return study, {
+        name: add_member(study, people[name], roles, qualified=True) for name, roles in ROLES.items()
+    }
+
+
+def demo_people(study: Study) -> dict[str, User]:
+    return {name: _user(study, name) for name in ROLES}
+
+
+def _user(study: Study, name: str) -> User:
+    """The demo's own account. A name that someone else has is passed over, as a link is printed for it."""
+    while user := find_user(name):
+        if study.members.filter(user=user).exists():
+            return user
+        name = f"demo-{name}"
+    return get_or_create_user(name)
 
 
 def _build_pairs(study: Study) -> None:
@@ -78,7 +105,7 @@ def _add_work(study: Study, members: dict[str, Member]) -> None:
         _write(members[name], script)
     for question in study.questions.all():
         if ruling := lines.get(question.text, {}).get("ruling"):
-            decide(question, _user("owner"), **ruling)
+            decide(question, _user(study, "owner"), **ruling)
     _set(study, rates)
 
 

@@ -14,6 +14,7 @@ from questions.models import Decision, Progress, Question, Reason, Validation, W
 from questions.spans import Span
 from questions.validating import rules
 from questions.validating.blindness import absent, as_one, blind_to, counted_validations, with_sides
+from questions.validating.pausing import recent_controls
 from questions.validating.rules import State, Status
 from questions.validating.settling import lock_question, move, snapshot
 from questions.writing.submitting import Draft, check_draft
@@ -80,13 +81,25 @@ def _candidates(member: Member) -> Iterator[Question]:
     yield from _SAMPLES.all(**values)
 
 
+def _is_due(member: Member, progress: Progress) -> bool:
+    rate, owed = member.study.control_rate, progress.controls_owed
+    # A paid visit can be over before chance has tested its validator, so real work waits until they pass.
+    if (
+        rate
+        and member.visit_id
+        and (not (recent := recent_controls(progress)) or rules.mostly_missed(recent))
+    ):
+        return True
+    return bool(rate) and owed is not None and random.random() < rate + _CATCH_UP * owed
+
+
 def draw_control(member: Member, progress: Progress, keep_hidden: Passage) -> Question | None:
     """A control, if it is time for one. Call it once for each new task, with the study locked.
 
     `keep_hidden` is what the real task that waits for the member would hide.
     """
     rate, owed, control = member.study.control_rate, progress.controls_owed, None
-    if rate and owed is not None and random.random() < rate + _CATCH_UP * owed:
+    if _is_due(member, progress):
         for candidate in _candidates(member):
             if keep_hidden.document not in (candidate.pair.news.document, candidate.pair.wiki.document):
                 control = candidate

@@ -59,12 +59,17 @@ def discount_validator(member: Member, actor: User | None, reason: str) -> int:
     return moved
 
 
+def recent_controls(progress: Progress) -> list[list[bool]]:
+    """For each of the validator's latest control tasks, which of its questions they answered."""
+    by_task: dict[int, list[bool]] = {}
+    for control in _CONTROLS.all(member=progress.pk, after=progress.forgiven_until):
+        by_task.setdefault(control.task_id, []).append(bool(control.passed_control))
+    return list(by_task.values())[: rules.RECENT_CONTROLS]
+
+
 def judge_controls(member: Member) -> None:
     """Pause the validator if they keep missing controls."""
-    by_task: dict[int, list[bool]] = {}
-    for control in _CONTROLS.all(member=member.pk, after=progress_of(member).forgiven_until):
-        by_task.setdefault(control.task_id, []).append(bool(control.passed_control))
-    recent = list(by_task.values())[: rules.RECENT_CONTROLS]
+    recent = recent_controls(progress_of(member))
     if rules.keeps_missing(recent):
         missed, seen = sum(task.count(False) for task in recent), sum(map(len, recent))
         discount_validator(member, None, f"Missed {missed} of the last {seen} control questions.")

@@ -1,10 +1,10 @@
 """What answers and verdicts amount to. Nothing here reads the database."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from pairs.models import other_side
+from questions.checks.words import contains_phrase
 from questions.models import Question, Reason, Validation, Verdict, Why
 
 Outcome, Status = Validation.Outcome, Question.Status
@@ -32,23 +32,16 @@ def is_match(em: float | None, f1: float | None) -> bool:
     return bool(em) or round(f1 or 0, 9) >= MATCHING_F1
 
 
-def _words(text: str) -> str:
-    words = (word for word in re.findall(r"\w+", text.casefold()) if word not in ("a", "an", "the"))
-    return f" {' '.join(words)} "
-
-
-def stands_in(answer: str, text: str) -> bool:
-    """Whether the answer's words stand together in the text."""
-    return _words(answer) in _words(text)
-
-
 def reading_order(questions: Sequence[Question]) -> list[Question]:
     """A question that contains another's answer comes after it. Otherwise the order is kept."""
-    answers = {question.pk: _words(question.answer_text) for question in questions}
-    gives_away = {}
-    for question in questions:
-        text = _words(question.text)
-        gives_away[question.pk] = {pk for pk, answer in answers.items() if answer in text} - {question.pk}
+    gives_away = {
+        question.pk: {
+            other.pk
+            for other in questions
+            if other != question and contains_phrase(question.text, other.answer_text)
+        }
+        for question in questions
+    }
     left, ordered = list(questions), []
     while left:
         ordered.append(first := min(left, key=lambda question: len(gives_away[question.pk])))
@@ -109,12 +102,16 @@ def state_earned(question: Question, validations: Sequence[Validation], quorum: 
         return _state_of_side([each for each in validations if each.side == side], quorum)
 
     state, other = found_from(question.answer_side), other_side(question.answer_side)
-    if state == PASSED and stands_in(question.answer_text, question.pair.passage(other).text):
+    if state == PASSED and contains_phrase(question.pair.passage(other).text, question.answer_text):
         return found_from(other) or State(Status.SUBMITTED, Why.OTHER_SIDE)
     return state or State(Status.SUBMITTED)
 
 
-def keeps_missing(controls: Sequence[Sequence[bool]]) -> bool:
+def mostly_missed(controls: Sequence[Sequence[bool]]) -> bool:
     """`controls` says, for each recent control task, which of its questions were answered."""
     results = [passed for task in controls for passed in task]
-    return len(controls) >= FEWEST_CONTROLS and results.count(False) / len(results) > MOST_MISSED
+    return results.count(False) > MOST_MISSED * len(results)
+
+
+def keeps_missing(controls: Sequence[Sequence[bool]]) -> bool:
+    return len(controls) >= FEWEST_CONTROLS and mostly_missed(controls)

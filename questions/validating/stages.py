@@ -17,6 +17,7 @@ from questions.validating.blindness import has_seen
 from questions.validating.pausing import judge_controls
 from questions.validating.settling import lock_question, settle
 from studies.errors import Conflict, Forbidden, Refused
+from studies.gates import check_standing
 from studies.locks import lock_study
 from studies.models import Member
 from studies.prepared import Param, Prepared
@@ -87,8 +88,8 @@ def lost_blindness(task: Task, items: Sequence[Validation]) -> bool:
 
 
 def check_open(task: Task, items: Sequence[Validation]) -> None:
-    if _member(task).standing == Member.Standing.PAUSED:
-        raise Forbidden("Your work in this study is paused. Ask its owner about it.", "member_paused")
+    if stop := check_standing(_member(task)):
+        raise Forbidden(stop.message, stop.reason)
     if task.state != Task.State.LEASED:
         raise Conflict(
             "This task has ended, or has passed to someone else. Ask for the next one.", "task_ended"
@@ -147,8 +148,9 @@ def _alone(task: Task, given: Answer) -> dict[str, Any]:
 
 
 def _stage_meant(items: Sequence[Validation], item: Validation, given: Answer) -> str:
-    """For a caller who does not say. A rival belongs to the first stage, so sending it again is a repeat."""
-    repeat = given.rival and item.rival and given.rival == Span.of(item.rival)
+    """For a caller who does not say. Only the first stage has a rival, so the same two spans are a repeat."""
+    locked = [Span.of(span) for span in (item.single_answer, item.rival) if span]
+    repeat = [given.answer, given.rival] == locked
     return Stage.SINGLE if stage_of(items) == Stage.SINGLE or repeat else Stage.BOTH
 
 

@@ -1,5 +1,6 @@
 """The owner's page for a study: what is done, what comes next, and launching, pausing and closing."""
 
+from django.apps import apps
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -22,6 +23,7 @@ def _preview_key(study: Study) -> str:
 def checklist(request: HttpRequest, study: Study) -> HttpResponse:
     facts = {
         "articles": study.articles.count(),
+        "pages": apps.get_model("pairs", "WikiPage").objects.count(),
         "ready": study.pairs.filter(state="ready").count(),
         "proposed": study.pairs.filter(state="proposed").count(),
         "members": study.members.exclude(user=None).count(),
@@ -32,6 +34,7 @@ def checklist(request: HttpRequest, study: Study) -> HttpResponse:
     done = {
         "sources": facts["articles"] or facts["ready"],
         "pairs": facts["ready"],
+        "texts": study.consent_version > 1,
         "preview": _preview_key(study) in request.session or (launched and facts["ready"]),
         "inviting": facts["members"] > 1 or facts["invitations"] or facts["recruitments"] or launched,
         "launch": launched,
@@ -44,7 +47,7 @@ def checklist(request: HttpRequest, study: Study) -> HttpResponse:
         tab="admin:study-home",
         **facts,
         done=done,
-        next_step=next((step for step, finished in done.items() if not finished), ""),
+        next_step=next((step for step, finished in done.items() if not finished and step != "texts"), ""),
         texts=[current_text(study, kind) for kind in StudyText.Kind.values],
         jobs=study.jobs.filter(parent=None, state__in=[Job.State.QUEUED, Job.State.RUNNING])[:5],
         moves=MOVES[study.state],

@@ -13,6 +13,10 @@ class Role(models.TextChoices):
     OWNER = "owner"
 
 
+# Each has its own instructions, tutorial and test.
+TAUGHT_ROLES = [Role.WRITER.value, Role.VALIDATOR.value]
+
+
 def new_pseudonym() -> str:
     return f"p-{secrets.token_hex(5)}"
 
@@ -33,9 +37,11 @@ class Member(models.Model):
 
     vouched = models.BooleanField(default=False, help_text="Skips consent, the tutorial and the test.")
     consent_version = models.PositiveIntegerField(default=0)
-    tutorial_done = models.BooleanField(default=False)
-    test_passed = models.BooleanField(default=False)
-    test_failures = models.PositiveSmallIntegerField(default=0)
+    taught_as_writer = models.BooleanField(default=False)
+    taught_as_validator = models.BooleanField(default=False)
+    passed_as_writer = models.BooleanField(default=False)
+    passed_as_validator = models.BooleanField(default=False)
+    test_failures = models.PositiveSmallIntegerField(default=0)  # since their last pass
     standing = models.CharField(max_length=10, choices=Standing, default=Standing.PROBATION)
     pause_reason = models.CharField(max_length=300, blank=True)
     visit = models.ForeignKey("studies.Visit", models.SET_NULL, null=True, blank=True, related_name="+")
@@ -53,3 +59,17 @@ class Member(models.Model):
     @property
     def roles(self) -> list[str]:
         return [role for role in Role.values if getattr(self, f"is_{role}")]
+
+    def working_roles(self) -> list[str]:
+        """The kinds of task that they are here for. A paid visit is for one."""
+        if self.visit and self.visit.recruitment:
+            return [self.visit.recruitment.role]
+        return [role for role in TAUGHT_ROLES if self.holds(role)]
+
+    def untested_roles(self, only: str | None = None) -> list[str]:
+        roles = [only] if only else self.working_roles()
+        return [role for role in roles if not getattr(self, f"passed_as_{role}")]
+
+    @property
+    def test_passed(self) -> bool:
+        return all(getattr(self, f"passed_as_{role}") for role in TAUGHT_ROLES if self.holds(role))

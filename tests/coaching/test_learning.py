@@ -18,7 +18,7 @@ ROLES = ["writer", "validator"]
 
 @pytest.fixture
 def candidate(study):
-    return newcomer(study, "writer", tutorial_done=True)
+    return newcomer(study, "writer", taught_as_writer=True)
 
 
 @pytest.mark.parametrize("role", ROLES)
@@ -72,7 +72,7 @@ def test_an_edit_does_not_change_an_attempt_that_has_begun(candidate):
 
 
 def test_someone_with_both_roles_is_tested_on_both(study):
-    attempt = start_attempt(newcomer(study, *ROLES, tutorial_done=True), "test")
+    attempt = start_attempt(newcomer(study, *ROLES, taught_as_writer=True, taught_as_validator=True), "test")
     assert Counter(step["role"] for step in attempt.steps) == {"writer": 6, "validator": 6}
 
 

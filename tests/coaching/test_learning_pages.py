@@ -70,7 +70,6 @@ def test_a_newcomer_goes_from_the_instructions_through_the_tutorial_and_test(stu
     check(page, "draws on both")
     page.get_by_role("link", name="Finish").click()
 
-    page.get_by_role("link", name="Go to the test").click()
     page.get_by_role("button", name="Start the test").click()
     page.get_by_label("Two").check()
     check(page, "Right")

@@ -27,7 +27,7 @@ def participant(recruitment, client=None, ids=None):
     client, _ = arrive(recruitment, client, ids)
     member = recruitment.visits.latest("pk").member
     client.post(f"/studies/{member.study.slug}/consent/", {"answer": "yes", "version": 1})
-    Member.objects.filter(pk=member.pk).update(tutorial_done=True, test_passed=True)
+    Member.objects.filter(pk=member.pk).update(passed_as_writer=True, passed_as_validator=True)
     return Member.objects.get(pk=member.pk), client
 
 

@@ -60,14 +60,14 @@ def go_through(page, part, right=True):
             )
         click(page, "Check my answer")
         page.locator("#outcome ~ .actions .primary").click()
-    page.wait_for_url(f"**/{part}/")
-    page.locator("main .actions .button").first.click()
+    page.wait_for_url("**/test/")
 
 
 def qualify(page, right=True):
     click(page, "I consent")
     go_through(page, "tutorial")
     go_through(page, "test", right)
+    page.locator("main .actions .button").first.click()
 
 
 def write_one(page):

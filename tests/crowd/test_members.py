@@ -75,7 +75,7 @@ def test_one_place_goes_to_one_of_many_at_once(transactional_db, study, owner):
 
 def test_consent_is_asked_before_work_and_again_for_a_new_version(study, owner, pair):
     member = cast.make_member(study, "ada", "writer", qualified=False)
-    Member.objects.filter(pk=member.pk).update(tutorial_done=True, test_passed=True)
+    Member.objects.filter(pk=member.pk).update(passed_as_writer=True, passed_as_validator=True)
     client = browser_of(member)
     answer = partial(client.post, "/studies/pilot/consent/")
     assert ask_next(client)["reason"] == "consent_needed"

@@ -135,7 +135,7 @@ class World:
             "token": writer.user.tokens.get().pk,
             "example": study.examples.first().pk,
         }
-        writer.vouched, writer.tutorial_done, writer.consent_version = False, True, study.consent_version
+        writer.vouched, writer.taught_as_writer, writer.consent_version = False, True, study.consent_version
         writer.save()
         self.ids["exercise"] = exercises_of(study, "test", "writer")[0].pk
         study.exercises.update(prompt=HOSTILE, question=HOSTILE, news=HOSTILE, explanation=HOSTILE)

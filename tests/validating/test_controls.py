@@ -81,7 +81,9 @@ def test_a_control_looks_like_the_studys_own_tasks(study, writer):
         cast.make_pair(study, wiki=f"{cast.WIKI} Page {number}.", news_title="", wiki_title="")
         cast.write(writer)
     member = cast.make_member(study, "stranger", "validator", qualified=False)
-    study.members.filter(pk=member.pk).update(consent_version=1, tutorial_done=True, test_passed=True)
+    study.members.filter(pk=member.pk).update(
+        consent_version=1, passed_as_writer=True, passed_as_validator=True
+    )
     desk = Desk(member)
     real = desk.next()
     desk.finish()

@@ -1,8 +1,8 @@
 import pytest
 
+from questions.checks.words import contains_phrase
 from questions.models import Question, Validation
 from questions.reviewing.queue import review_queue
-from questions.validating import rules
 from questions.writing.submitting import revise_question
 from tests import cast
 from tests.validating.desk import Desk, configure, state
@@ -144,4 +144,4 @@ def test_an_imported_question_is_validated_like_any_other(study, pair, validator
     ],
 )
 def test_an_answer_stands_in_a_text_as_whole_words(answer, text, stands):
-    assert rules.stands_in(answer, text) is stands
+    assert contains_phrase(text, answer) is stands

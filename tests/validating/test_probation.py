@@ -14,7 +14,7 @@ from tests.validating.desk import Desk, ask, configure, state
 def newcomer(study):
     configure(study, probation_batch=2)
     member = cast.make_member(study, "newcomer", "writer", qualified=False)
-    vars(member).update(consent_version=1, tutorial_done=True, test_passed=True)
+    vars(member).update(consent_version=1, passed_as_writer=True, passed_as_validator=True)
     member.save()
     return member
 

@@ -88,7 +88,7 @@ def test_a_question_committed_behind_the_bookmark_is_found_in_the_end(writer, va
 
 def test_a_team_of_one_finishes_by_review(study, pair):
     alone = cast.make_member(study, "alone", "owner", "writer", "validator", qualified=False)
-    vars(alone).update(consent_version=1, tutorial_done=True, test_passed=True)
+    vars(alone).update(consent_version=1, passed_as_writer=True, passed_as_validator=True)
     alone.save()
     questions = [cast.write(alone), *ask(alone, 6)]
     assert list(review_queue(study.questions.all())) == questions

@@ -1,5 +1,6 @@
 """The `parallelqa` command, which is also manage.py."""
 
+import gc
 import os
 import re
 import sys
@@ -67,3 +68,5 @@ def main() -> None:
         sys.exit(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.freeze()  # Python's last sweep for garbage would add a fifth of a second to every command.

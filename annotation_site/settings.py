@@ -68,6 +68,7 @@ MEDIA_ROOT = HOME / "files"
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
+FORMAT_MODULE_PATH = "annotation_site.formats"
 TIME_ZONE = "UTC"
 
 DATABASES = {"default": environment.database(HOME)}
@@ -78,7 +79,6 @@ AUTH_USER_MODEL = "studies.User"
 AUTHENTICATION_BACKENDS = ["studies.logins.ModelBackend"]
 SESSION_ENGINE = "studies.logins"
 LOGIN_URL = "/sign-in/"
-LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = LOGIN_URL
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}

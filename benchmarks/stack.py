@@ -169,10 +169,8 @@ class Site:
 
     def spawn(self, *command: str, **options: Any) -> subprocess.Popen[bytes]:
         with (self.home / "log").open("ab") as log:
-            streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-            process = subprocess.Popen(
-                command, env=self.env, cwd=ROOT, start_new_session=True, **streams, **options
-            )
+            defaults = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log, "cwd": ROOT}
+            process = subprocess.Popen(command, env=self.env, start_new_session=True, **defaults | options)
         self.processes.append(process)
         return process
 

@@ -15,11 +15,11 @@ from studies.access import require_role
 from studies.errors import NotFound
 from studies.gates import NoTask
 from studies.models import Member, Study, User
+from studies.numbers import LARGEST_ID, counted
 from studies.prepared import Param, Prepared
 
 # The desk reports every 30 seconds while someone works, so a longer silence is a break.
 IDLE_SECONDS = 120
-_LARGEST_ID = 2**63 - 1
 
 
 def _with_passages() -> QuerySet[Task]:
@@ -39,7 +39,7 @@ _HELD = Prepared(
 
 def get_task(user: User, pk: int, kind: str | None = None, *, lock: bool = False) -> Task:
     """The person's own task, with its member, study and passages. Lock it, in a transaction, to change it."""
-    task = (_OWNED_LOCKED if lock else _OWNED).first(pk=pk, user=user.pk) if pk <= _LARGEST_ID else None
+    task = (_OWNED_LOCKED if lock else _OWNED).first(pk=pk, user=user.pk) if pk <= LARGEST_ID else None
     if task is None or task.member is None or kind not in (None, task.kind):
         raise NotFound(f"You have no such task{f' to {kind}' if kind else ''}.")
     require_role(task.member, ROLE_FOR[task.kind])
@@ -114,7 +114,6 @@ def held_by_others(tasks: QuerySet[Task]) -> NoTask | None:
     if soonest is None:
         return None
     seconds = max(1, math.ceil((soonest - timezone.now()).total_seconds()))
-    minutes = math.ceil(seconds / 60)
-    wait = f"{minutes} minute{'s' * (minutes != 1)}"
+    wait = counted(math.ceil(seconds / 60), "minute")
     message = f"The remaining work is held by someone else. It comes back if they leave it: retry in {wait}."
     return NoTask("held_by_others", message, retry_in=seconds)

@@ -19,8 +19,7 @@ from questions.pay.visits import visit_progress
 from questions.writing.submitting import most_questions, revise_question
 from studies.access import get_member, get_study
 from studies.api.base import View
-from studies.errors import Forbidden, NotFound
-from studies.gates import check_gates
+from studies.errors import NotFound
 from studies.models import Role, Study
 
 _UNLISTED = (Question.Status.REJECTED, Question.Status.CONTROL)
@@ -108,8 +107,6 @@ class ReviseQuestion(View):
         if not (slug := own.values_list("study__slug", flat=True).first()):
             raise NotFound("You have no such question.")
         writer = get_member(self.user, slug, Role.WRITER)
-        if gate := check_gates(writer, Role.WRITER):
-            raise Forbidden(gate.message, gate.reason)
         return Response(RevisedSerializer(revise_question(writer, pk, body["key"], draft_of(body))).data)
 
 

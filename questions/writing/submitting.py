@@ -10,12 +10,13 @@ from django.utils import timezone
 from pairs.models import Pair, Side, other_side
 from pairs.text import clean_line
 from questions import leases
-from questions.allowance import questions_left
+from questions.allowance import is_on_probation, questions_left
 from questions.checks.expressions import referring_expression
-from questions.models import Decision, InferenceType, Question, Revision, Task, Wording
+from questions.models import Decision, InferenceType, Question, Revision, Task, Why, Wording
 from questions.spans import Span, check_answer, check_span
-from studies.errors import Conflict, Refused
-from studies.models import Member, User
+from studies.errors import Conflict, Forbidden, Refused
+from studies.gates import check_gates, check_standing
+from studies.models import Member, Role, User
 from studies.prepared import Param, Prepared, insert
 
 LONGEST_QUESTION = 1000
@@ -90,6 +91,8 @@ def submit_question(task: Task, key: str, draft: Draft, *, finish: bool = False)
     assert member is not None
     if repeat := next((question for question in written if question.key == key), None):
         return repeat
+    if stop := check_standing(member):
+        raise Forbidden(stop.message, stop.reason)
     limit = most_questions(task, len(written))
     if len(written) >= limit:
         raise Refused(f"This task has its {limit} questions. Ask for the next one.", "task_ended")
@@ -105,7 +108,7 @@ def submit_question(task: Task, key: str, draft: Draft, *, finish: bool = False)
         writer_id=member.pk,
         key=key,
         coached=task.study.coaching,
-        on_probation=member.standing == Member.Standing.PROBATION and task.study.probation_batch > 0,
+        on_probation=is_on_probation(member),
         seconds=task.active_seconds,
         **columns,
     )
@@ -126,6 +129,8 @@ def revise_question(writer: Member, question_id: int, key: str, draft: Draft) ->
     question = writer.questions.select_for_update(no_key=True).get(pk=question_id)
     if question.revisions.filter(key=key).exists():
         return question
+    if stop := check_gates(writer, Role.WRITER):
+        raise Forbidden(stop.message, stop.reason)
     if question.status != Question.Status.RETURNED:
         raise Conflict("Only a question that was returned to you can be revised.")
     columns = check_draft(draft, question.pair)
@@ -137,6 +142,6 @@ def revise_question(writer: Member, question_id: int, key: str, draft: Draft) ->
     }
     replace_wording(question, columns | fresh, writer.user, key)
     Decision.objects.create(
-        question=question, revision=question.revision, status=question.status, reason="revised"
+        question=question, revision=question.revision, status=question.status, reason=Why.REVISED
     )
     return question

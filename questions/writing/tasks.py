@@ -12,6 +12,7 @@ from questions.models import Question, Task
 from studies import plans
 from studies.errors import Refused
 from studies.gates import NoTask
+from studies.locks import lock_study
 from studies.models import Member, Study
 
 WRITE = Task.Kind.WRITE.value
@@ -71,7 +72,7 @@ def _open_more(study: Study) -> bool:
 def _claim_after_opening(member: Member) -> Task | None:
     with transaction.atomic():
         # One at a time, so that nobody is told there is no work while another is opening it.
-        Study.objects.select_for_update(no_key=True).filter(pk=member.study_id).values("pk").get()
+        lock_study(member.study_id)
         while not (task := _claim(member)) and _open_more(member.study):
             pass
     return task

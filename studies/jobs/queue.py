@@ -15,8 +15,8 @@ from studies.models import Job, Role, Study, User, Worker
 
 ACTIVE = (Job.State.QUEUED, Job.State.RUNNING)
 NO_WORKER = (
-    "No worker is running, so jobs wait. `parallelqa serve` starts one; "
-    "with Redis, run `celery -A annotation_site worker`."
+    "No worker is running, so jobs wait. Start one with “parallelqa serve” or, "
+    "with Redis, “celery -A annotation_site worker”."
 )
 
 

@@ -9,7 +9,7 @@ from questions.models import Question, Task
 from questions.writing.submitting import revise_question
 from studies import plans
 from studies.errors import Conflict
-from studies.models import Study
+from studies.models import Member, Study
 from studies.prepared import Param, Prepared
 from tests.cast import QUESTION, api, at_once, draft, make_member, make_pair, span
 
@@ -142,3 +142,11 @@ def test_prepared_queries_outlive_an_error_and_take_percent_signs_as_text(transa
     with pytest.raises(DatabaseError), connection.cursor() as cursor:
         plans.execute(cursor, "SELECT nothing FROM nowhere WHERE id = %s", [1])
     assert [named.first(pk=study.pk), named.first(pk=study.pk + 1)] == [study, None]
+
+
+def test_nothing_is_saved_once_consent_is_withdrawn(pair, writer):
+    client = api(writer)
+    route = take(client)
+    Member.objects.update(vouched=False, consent_version=0)
+    assert client.post(route, body(pair)).json()["code"] == "consent_needed"
+    assert not Question.objects.exists()

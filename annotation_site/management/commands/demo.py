@@ -1,5 +1,5 @@
 from annotation_site.management.commands import serve
-from questions.samples.demo import load_demo
+from questions.samples.demo import demo_people, load_demo
 from studies.links import sign_in_path
 
 
@@ -8,7 +8,6 @@ class Command(serve.Command):
 
     def links(self) -> dict[str, str]:
         self.say("Preparing the sample study.")
-        members = load_demo().members.select_related("user")
+        people = demo_people(load_demo())
         self.say("Each link signs in once. `parallelqa sign_in_link NAME` prints another.")
-        people = {member.user.username: member.user for member in members if member.user}
         return {name: sign_in_path(people[name]) for name in ("owner", "writer", "validator")}

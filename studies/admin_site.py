@@ -65,6 +65,9 @@ class StudyAdminSite(admin.AdminSite):
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return redirect("account")
 
+    def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> Any:
+        return redirect("admin:index")
+
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         studies = _studies(request, Role.REVIEWER).order_by("-created_at")
         return super().index(request, {"studies": studies} | (extra_context or {}))

@@ -1,6 +1,19 @@
+from typing import Any
+
 from studies.models import AuditEntry, Study, User
 
 
 def record(study: Study | None, actor: User | None, action: str, detail: str = "") -> None:
     """Add a line to the audit log. Name members by pseudonym, so that erasing one leaves nothing here."""
     AuditEntry.objects.create(study=study, actor=actor, action=action, detail=detail)
+
+
+def record_settings(study: Study, actor: User, action: str, before: dict[str, Any]) -> None:
+    """`before` holds the earlier values, by field name."""
+    changes = [
+        f"{field.verbose_name}: {before[field.name]} to {getattr(study, field.name)}"
+        for field in Study._meta.fields
+        if field.name in before and before[field.name] != getattr(study, field.name)
+    ]
+    if changes:
+        record(study, actor, action, "; ".join(changes))

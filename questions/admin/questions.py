@@ -64,7 +64,6 @@ class QuestionAdmin(StudyScopedAdmin):
     actions = [bulk.accept, bulk.send_back, bulk.reject]
     list_per_page = 50
     show_full_result_count = False
-    show_facets = admin.ShowFacets.NEVER
     change_list_template = "admin/review/list.html"
 
     def get_urls(self) -> list[URLPattern]:

@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, OuterRef
 
 from pairs.models import Article, Pair
 from questions.dashboard.tally import Row, total
-from questions.models import REASON_LABELS, Question, Task, Why
+from questions.models import REASON_LABELS, Question, Why
 from questions.supply import skips_of_unused_pairs
 from studies.models import Study
 
@@ -46,7 +46,7 @@ def _pair_stages(study: Study) -> list[Stage]:
         unused[waiting.get(state) or f"Retired: {reason or 'no reason given'}"] += n
     for why in dict(skips_of_unused_pairs(study).values_list("pair", "skip_reason")).values():
         unused[AWAITING_WRITER] -= 1
-        unused[f"Skipped: {Task.SkipReason(why).label}"] += 1
+        unused[f"Skipped: {why.replace('_', ' ')}"] += 1
     return [
         _stage("Articles", states.total()),
         _stage("Pairs", count, unpaired),

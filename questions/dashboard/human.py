@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from django.db.models import Count, F, OuterRef, Q, Sum
+from django.db.models import Count, F, Q, Sum
 
 from questions.intervals import Estimate, mean_from_sums, mean_of, wilson
 from questions.models import Validation
 from questions.scoring import exact_match, f1
-from questions.validating.blindness import as_one, count_of
+from questions.validating.blindness import as_one
 from studies.models import Study
 
 # Agreement is scored in Python. This many questions already pin it to about two points.
@@ -44,14 +44,17 @@ def human_scores(study: Study) -> HumanScores:
     """Against the writer's answer, over every wording that was validated, whatever became of it."""
     # Most rows are wanted, and as_one keeps SQLite from fetching them one by one through an index.
     answered = Validation.objects.filter(_ANSWERED, as_one(Q(validator__in=study.members.all())))
-    columns: dict[str, Any] = {"n": Count("*")}
+    kept = Q(discounted=False, knew_already=False)
+    columns: dict[str, Any] = {
+        "n": Count("pk", filter=kept),
+        "knew": Count("pk", filter=Q(discounted=False, knew_already=True)),
+        "set_aside": Count("pk", filter=Q(discounted=True)),
+    }
     for stage in ("single", "both"):
         score = F(f"{stage}_f1")
         for name, summed in (("hits", F(f"{stage}_em")), ("total", score), ("squares", score * score)):
-            columns[f"{stage}_{name}"] = Sum(summed, default=0.0)
-    sums = answered.filter(discounted=False, knew_already=False).aggregate(**columns)
-    left_out = answered.filter(Q(discounted=True) | Q(knew_already=True))
-    discounted = dict(left_out.values_list("discounted").annotate(n=Count("*")))
+            columns[f"{stage}_{name}"] = Sum(summed, filter=kept, default=0.0)
+    sums = answered.aggregate(**columns)
 
     def scores(stage: str) -> Scores:
         return Scores(
@@ -59,7 +62,7 @@ def human_scores(study: Study) -> HumanScores:
             mean_from_sums(sums[f"{stage}_total"], sums[f"{stage}_squares"], sums["n"]),
         )
 
-    return HumanScores(scores("single"), scores("both"), discounted.get(False, 0), discounted.get(True, 0))
+    return HumanScores(scores("single"), scores("both"), sums["knew"], sums["set_aside"])
 
 
 def _compare(one: dict[str, Any] | None, other: dict[str, Any] | None) -> tuple[float, float]:
@@ -73,9 +76,11 @@ def _compare(one: dict[str, Any] | None, other: dict[str, Any] | None) -> tuple[
 
 def _twice_answered(study: Study) -> Iterator[tuple[Any, Any]]:
     """Each two validators' (answer, verdict) on one wording."""
-    validations = Validation.objects.filter(question=OuterRef("pk"))
-    several = study.questions.alias(n=count_of(validations)).filter(n__gt=1).order_by("-pk")
-    rows = Validation.objects.filter(_ANSWERED, discounted=False, question__in=several.values("pk")[:LATEST])
+    given_here = Validation.objects.filter(as_one(Q(validator__in=study.members.all())))
+    several = given_here.values("question").annotate(n=Count("*")).filter(n__gt=1).order_by("-question")
+    rows = Validation.objects.filter(
+        _ANSWERED, discounted=False, question__in=several.values("question")[:LATEST]
+    )
     by_wording = defaultdict(list)
     for question, revision, *given in rows.values_list("question", "revision", "both_answer", "verdict"):
         by_wording[question, revision].append(given)

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from questions.models import Question
+
+_GROUPS = ("writer", "status", "status_reason", "validation")
 
 
 class Row(NamedTuple):
@@ -16,8 +18,15 @@ class Row(NamedTuple):
 
 
 def tally(questions: QuerySet[Question]) -> list[Row]:
-    rows = questions.values_list("writer", "status", "status_reason", "validation").annotate(n=Count("*"))
-    return [row for row in map(Row._make, rows.order_by()) if row.status != Question.Status.CONTROL]
+    waiting = Q(status=Question.Status.SUBMITTED)
+    return [
+        row
+        for part in (waiting, ~waiting)  # Each has its own index.
+        for row in map(
+            Row._make, questions.filter(part).values_list(*_GROUPS).annotate(n=Count("*")).order_by()
+        )
+        if row.status != Question.Status.CONTROL
+    ]
 
 
 def total(rows: list[Row], *statuses: str) -> int:

@@ -142,6 +142,12 @@ class Question(Wording):
                 condition=models.Q(status="submitted"),
                 name="validation_queue",
             ),
+            # The dashboard's tally. A new question is not in it, so it costs a submit nothing.
+            models.Index(
+                fields=["study", "writer", "status", "status_reason", "validation"],
+                condition=~models.Q(status="submitted"),
+                name="judged_by_writer",
+            ),
         ]
 
     def __str__(self) -> str:

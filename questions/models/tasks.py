@@ -20,8 +20,8 @@ class Task(models.Model):
         LAPSED = "lapsed"
 
     class SkipReason(models.TextChoices):
-        WRONG_ENTITY = "wrong_entity", "The Wikipedia passage is about someone or something else"
-        UNRELATED = "unrelated", "The passages are unrelated"
+        WRONG_ENTITY = "wrong_entity", "Wrong page: the same name, but someone or something else"
+        UNRELATED = "unrelated", "Right page, but it has nothing to do with the story"
         NOTHING_TO_ASK = "nothing_to_ask", "I found nothing to ask"
         UPSETTING = "upsetting", "The content is upsetting"
         OTHER = "other", "Another reason"

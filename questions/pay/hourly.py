@@ -40,8 +40,9 @@ class Earner:
         return self.seconds / 60
 
     @property
-    def hourly(self) -> float:
-        return float(self.rewards + self.balance.earned) * 3600 / self.seconds if self.seconds else 0
+    def hourly(self) -> float | None:
+        """Under a minute of work gives no rate worth the name."""
+        return float(self.rewards + self.balance.earned) * 60 / self.minutes if self.minutes >= 1 else None
 
 
 def visit_minutes(recruitment: Recruitment) -> list[float]:
@@ -73,5 +74,5 @@ def earners(study: Study, balances: dict[tuple[int, int | None], Balance]) -> li
 
 
 def active_hourly(study: Study, people: list[Earner]) -> Hourly | None:
-    rates = [person.hourly for person in people if person.seconds]
+    rates = [person.hourly for person in people if person.hourly is not None]
     return Hourly(study, median(rates), len(rates)) if rates else None

@@ -11,7 +11,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
 from questions.models import Credit, Payout, Question, Validation
-from studies.audit import record
+from studies.audit import record, record_settings
 from studies.errors import Conflict, Refused
 from studies.locks import lock_study
 from studies.models import Member, Recruitment, Study, User
@@ -126,7 +126,7 @@ def set_rates(study: Study, actor: User, **values: Any) -> None:
         raise Conflict("The currency cannot change once pay has been earned in it.")
     vars(study).update(values)
     study.save(update_fields=list(values))
-    record(study, actor, "rates changed", "; ".join(f"{name}: {value}" for name, value in values.items()))
+    record_settings(study, actor, "rates changed", {name: getattr(before, name) for name in values})
 
 
 @transaction.atomic

@@ -13,12 +13,17 @@ class StudyScopedAdmin(admin.ModelAdmin):
 
     role: str = Role.OWNER
     study_path = "study"
+    show_facets = admin.ShowFacets.NEVER
+    empty_value_display = "–"
 
     def studies(self, request: HttpRequest) -> QuerySet[Study]:
         return studies_for(user_of(request), self.role)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).filter(**{f"{self.study_path}__in": self.studies(request)})
+
+    def get_action_choices(self, request: HttpRequest, default_choices: Any = None) -> Any:
+        return super().get_action_choices(request, [("", "Choose an action")])
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return self.has_view_permission(request)

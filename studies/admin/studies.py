@@ -8,7 +8,7 @@ from django.urls import URLPattern
 from studies.access import may_create_studies, user_of
 from studies.admin.pages import OWNER_URLS
 from studies.admin.scoping import StudyScopedAdmin
-from studies.audit import record
+from studies.audit import record_settings
 from studies.lifecycle import create_study
 from studies.models import Study
 
@@ -52,8 +52,7 @@ class StudyAdmin(StudyScopedAdmin):
             create_study(obj, user_of(request))
         elif changed := form.changed_data:
             obj.save(update_fields=changed)
-            changes = "; ".join(f"{name}: {form.initial[name]} to {getattr(obj, name)}" for name in changed)
-            record(obj, user_of(request), "settings changed", changes)
+            record_settings(obj, user_of(request), "settings changed", form.initial)
 
     def response_add(self, request: HttpRequest, obj: Study, post_url_continue: Any = None) -> HttpResponse:
         return redirect("admin:study-home", obj.slug)

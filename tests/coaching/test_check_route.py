@@ -1,5 +1,6 @@
 import pytest
 
+from questions import coaching
 from questions.models import Question
 from questions.writing.tasks import next_writing_task
 from tests import cast
@@ -69,3 +70,19 @@ def test_only_the_holder_of_a_task_may_check_on_it(study, pair, writer):
         cast.api(stranger).post(f"/api/tasks/{task.pk}/check/", {"text": ""}, format="json").status_code
         == 404
     )
+
+
+def test_one_word_from_the_marked_evidence_is_a_clue(check, pair):
+    text, clue = "Where did the engineer appear?", cast.span(pair, "wiki", "an engineer").as_json()
+    assert "one_passage" in codes(check(text))
+    assert "one_passage" not in codes(check(text, evidence=[clue]))
+    assert check(text, evidence=[clue | {"end": 9999}]).status_code == 400
+
+
+def test_an_old_question_on_the_passage_is_noticed_by_its_answer(check, study, pair, monkeypatch):
+    monkeypatch.setattr(coaching, "RECENT", 1)
+    other = cast.make_member(study, "other", "writer")
+    for text, answer in [(cast.QUESTION, "Lima"), ("Where did Marsh go?", "Oslo")]:
+        cast.make_pair(study, wiki_title=pair.wiki.title)
+        cast.write(other, text, answer)
+    assert "near_duplicate" in codes(check(cast.QUESTION))

@@ -4,6 +4,7 @@ import pytest
 from django.forms.models import model_to_dict
 
 from questions.learning.attempts import answer_step, start_attempt
+from questions.learning.marking import mark
 from questions.learning.material import examples_of, exercises_of, rotate_examples
 from questions.models import Exercise, InferenceType
 from studies.errors import Conflict, Refused
@@ -150,3 +151,46 @@ def test_an_owner_sees_how_a_test_went(client, owner, candidate):
     client.force_login(owner.user)
     assert "4 of 6" in client.get("/admin/questions/attempt/").text
     assert client.get(f"/admin/questions/attempt/{attempt.pk}/change/").text.count("<b>wrong</b>") == 2
+
+
+def test_a_role_added_after_a_pass_is_taught_and_tested_while_the_first_goes_on(client, study):
+    member = newcomer(study, "writer")
+    take(member, "tutorial")
+    take(member, "test", wrong=6)
+    take(member, "test")
+    member = cast.make_member(study, "newcomer", "validator", qualified=False)
+    assert (check_gates(member, "writer"), check_gates(member, "validator").reason) == (
+        None,
+        "tutorial_needed",
+    )
+    client.force_login(member.user)
+    assert "Start the tutorial" in client.get("/studies/pilot/tutorial/").text
+    assert {step["role"] for step in take(member, "tutorial").steps} == {"validator"}
+    for _ in range(3):
+        assert {step["role"] for step in take(member, "test", wrong=6).steps} == {"validator"}
+    assert (check_gates(member, "writer"), check_gates(member, "validator").reason) == (None, "test_failed")
+    assert client.get("/studies/pilot/").context["gate"] is None
+
+
+def test_people_can_qualify_before_the_launch(study):
+    study.state = "draft"
+    study.save()
+    member = newcomer(study, "writer")
+    take(member, "tutorial")
+    take(member, "test")
+    assert check_gates(member).reason == "study_not_open"
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_a_test_takes_one_exercise_from_each_pair(study, role):
+    bank = exercises_of(study, "test", role)
+    attempt = start_attempt(newcomer(study, role, **{f"taught_as_{role}": True}), "test")
+    assert {(step["id"] - bank[0].pk) // 3 for step in attempt.steps} == set(range(6))
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [("For how long did the keeper born at sea serve?", True), ("How long did Brandt serve?", False)],
+)
+def test_the_tutorial_takes_a_clue_in_the_writers_own_words(study, text, right):
+    assert mark(exercises_of(study, "tutorial", "writer")[-1], {"text": text})["right"] is right

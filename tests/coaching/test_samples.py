@@ -6,7 +6,9 @@ import pytest
 from pairs.text import clean
 from questions.models import Question
 from questions.samples import CONTROLS, NEWS, WIKI
-from questions.samples.demo import load_demo
+from questions.samples.demo import demo_people, load_demo
+from studies.errors import Refused
+from studies.lifecycle import open_study
 from tests import cast
 
 
@@ -34,6 +36,21 @@ def test_the_demo_gives_everyone_something_to_do_and_is_safe_to_repeat():
             .post("/api/studies/demo/next/", {"kind": kind}, format="json")
             .json()["id"]
         )
+
+
+def test_the_demo_takes_over_no_account(study, owner, monkeypatch):
+    monkeypatch.setattr("questions.samples.demo._build_pairs", lambda study: None)
+    for _ in range(2):
+        people = demo_people(load_demo())
+        assert (people["owner"].username, people["writer"].username) == ("demo-owner", "writer")
+    assert owner.user.memberships.get() == owner
+
+
+def test_the_demo_takes_over_no_study(db):
+    real = open_study("demo")[0]
+    with pytest.raises(Refused, match="PARALLELQA_HOME"):
+        load_demo()
+    assert not real.members.exists()
 
 
 def test_a_control_is_answered_by_its_own_passage_and_not_the_other():

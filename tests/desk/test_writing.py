@@ -98,7 +98,7 @@ def test_skipping_needs_a_reason_and_then_says_why_there_is_no_task(open_page, p
     page = open_desk(open_page, writer)
     page.click("#skip")
     page.get_by_role("button", name="Skip it").click()
-    page.get_by_label("The passages are unrelated").check()
+    page.get_by_label("nothing to do with the story").check()
     page.get_by_role("button", name="Skip it").click()
     expect(page.locator("#waiting")).to_contain_text("nothing left to write")
     assert writer.tasks.get().skip_reason == "unrelated"

@@ -31,8 +31,8 @@ def test_a_reviewer_is_shown_only_the_tabs_that_they_may_open(study, owner, revi
         assert (page_url(study, "build") in text) == sees_export
 
 
-def test_a_breadcrumb_leads_to_an_apps_records(reviewer):
-    assert 'href="/admin/questions/question/"' in signed_in(reviewer).get("/admin/questions/").text
+def test_an_apps_own_index_leads_to_the_studies(reviewer):
+    assert signed_in(reviewer).get("/admin/questions/").url == "/admin/"
 
 
 def test_groups_are_not_offered():

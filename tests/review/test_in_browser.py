@@ -76,7 +76,7 @@ def test_the_slower_of_two_reviewers_is_told_and_loses_nothing(open_page, writer
     assert now(question) == "accepted"
 
 
-def click_word(page, word, nth=0):
+def click_word(page, word, nth=0, touch=False):
     x, y = page.evaluate(
         """([word, nth]) => {
           const passage = document.querySelector(".passage.news .text");
@@ -93,7 +93,7 @@ def click_word(page, word, nth=0):
         }""",
         [word, nth],
     )
-    page.mouse.click(x, y)
+    (page.touchscreen.tap if touch else page.mouse.click)(x, y)
 
 
 def test_a_span_is_fixed_with_the_mouse_in_code_points(open_page, writer, reviewer):
@@ -108,6 +108,28 @@ def test_a_span_is_fixed_with_the_mouse_in_code_points(open_page, writer, review
     question.refresh_from_db()
     assert question.answer == ("news", 20, 25)
     assert [span["side"] for span in question.evidence] == ["wiki"]
+
+
+def test_a_span_is_fixed_by_touch(open_page, writer, reviewer):
+    question = ask(writer)
+    page = open_page(reviewer, question_url(question), width=390, has_touch=True)
+    page.get_by_role("button", name="Fix spans").tap()
+    page.locator(".passage.news .text").evaluate("text => text.scrollIntoView({block: 'center'})")
+    for word in ("Tarn", "Monday"):
+        click_word(page, word, touch=True)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save").tap()
+    question.refresh_from_db()
+    assert question.answer_text == "Tarn bridge on Monday"
+
+
+def test_the_owner_starts_and_stops_using_a_question_as_a_control(open_page, writer, owner):
+    question = ask(writer)
+    page = open_page(owner, question_url(question))
+    for button, status in [("Make this a control", "control"), ("Stop using this control", "rejected")]:
+        with page.expect_navigation():
+            page.get_by_role("button", name=button).click()
+        assert now(question) == status
 
 
 def test_the_owner_writes_a_control(open_page, study, pair, owner):

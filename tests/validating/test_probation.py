@@ -1,10 +1,10 @@
 import pytest
 
 from questions.allowance import check_allowance, questions_left
-from questions.reviewing.decisions import decide
+from questions.reviewing.decisions import decide, leave_for_validation, undo
 from questions.reviewing.people import pause_writer, promote_writer, resume_member, writers_awaiting_review
 from questions.reviewing.queue import review_queue, review_reason
-from studies.errors import Forbidden
+from studies.errors import Forbidden, Refused
 from studies.models import Visit
 from tests import cast
 from tests.validating.desk import Desk, ask, configure, state
@@ -66,3 +66,32 @@ def test_the_cap_holds_even_within_a_task(study, pair, writer, reviewer):
 def test_a_trusted_member_costs_no_query(writer, django_assert_num_queries):
     with django_assert_num_queries(0):
         assert check_allowance(writer, "write") is questions_left(writer) is None
+
+
+def test_the_task_that_crosses_the_batch_runs_to_its_end(study, pair, newcomer):
+    written = [cast.write(newcomer, finish=False) for _ in range(5)]
+    assert {question.pair for question in written} == {pair}
+    cast.make_pair(study)
+    assert Desk(newcomer).next("write")["reason"] == "probation_review"
+
+
+def test_a_question_left_for_validation_can_still_end_as_blind(study, newcomer, reviewer, validator):
+    configure(study, audit_rate=0)
+    [question] = ask(newcomer)
+    leave_for_validation(question, reviewer.user)
+    assert undo(question, reviewer.user).on_probation
+    leave_for_validation(question, reviewer.user, comment="Good.")
+    assert not review_queue(study.questions.all()).exists()
+    Desk(validator).validate()
+    assert state(question) == ("accepted", "", "blind")
+    with pytest.raises(Refused):
+        leave_for_validation(question, reviewer.user)
+
+
+def test_promotion_lets_the_rest_of_the_batch_go_on(study, newcomer, reviewer, validator):
+    configure(study, audit_rate=0)
+    tested, waiting = ask(newcomer, 2)
+    Desk(validator).validate()
+    promote_writer(newcomer, reviewer.user)
+    assert (state(tested), state(waiting)) == (("accepted", "", "blind"), ("submitted", "", ""))
+    assert not review_queue(study.questions.all()).exists()

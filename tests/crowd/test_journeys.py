@@ -80,10 +80,9 @@ def write_one(page):
 def test_an_owner_goes_from_an_empty_install_to_a_closed_study(open_page):
     page = open_page(None, first_owner_path())
     create_account(page, "ada")
-    page.get_by_label("Name:", exact=True).press_sequentially("River news")
+    page.get_by_label("Name", exact=True).press_sequentially("River news")
     click(page, "Create study")
-    click(page, "Launch")
-    expect(page.locator(".messagelist")).to_contain_text("No pair is ready")
+    expect(page.get_by_role("button", name="Launch")).to_be_disabled()
     for kind, path in (("wiki", samples.WIKI), ("news", samples.NEWS)):
         click(page, "Add sources")
         form = page.locator(f"form:has([name=kind][value={kind}])")

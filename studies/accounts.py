@@ -34,6 +34,13 @@ def set_password(user: User, password: str) -> None:
     user.links.all().delete()
 
 
+def set_email(user: User, email: str) -> None:
+    """This ends the links that were issued for the account, as one may lie at the old address."""
+    user.email = email
+    user.save(update_fields=["email"])
+    user.links.all().delete()
+
+
 @transaction.atomic
 def reset_password(link: Link, password: str) -> User:
     assert link.user is not None

@@ -26,6 +26,10 @@ from studies.texts import current_text, render_markdown
 
 # On unsigned links the login is all that proves who a returning participant is.
 _PARTICIPANT_LOGIN_SECONDS = 180 * 24 * 3600
+# Of the default consent text. A text without it gets a fixed sentence on the signals.
+_DISCLOSURE = (
+    "Whether you **pasted** a question, how **fast** you worked, and whether your questions **repeat"
+)
 
 
 def _code_page(request: HttpRequest, visit: Visit) -> HttpResponse:
@@ -114,6 +118,7 @@ def consent(request: HttpRequest, member: Member) -> HttpResponse:
         "study": member.study,
         "text": text,
         "body": render_markdown(text.body),
+        "discloses": _DISCLOSURE in text.body,
         "given": member.consent_version >= text.version,
         "changed": 0 < member.consent_version < text.version,
         "recruitment": member.visit and member.visit.recruitment,

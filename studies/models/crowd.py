@@ -118,7 +118,6 @@ class Visit(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, related_name="visits")
     recruitment = models.ForeignKey(Recruitment, models.CASCADE, null=True, related_name="visits")
     submission = models.CharField("submission id", max_length=64, blank=True)  # blank once erased
-    prolific_study = models.CharField("Prolific's study id", max_length=64, blank=True)
     outcome = models.CharField(max_length=12, choices=Outcome, blank=True)
     code = models.CharField(max_length=40, blank=True)
     started_at = models.DateTimeField(auto_now_add=True)

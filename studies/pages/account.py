@@ -1,4 +1,4 @@
-"""A person's own password and API tokens."""
+"""A person's own password, email address and API tokens."""
 
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 from studies import accounts, tokens
 from studies.access import may_issue_tokens, user_of
 from studies.errors import Forbidden
+from studies.models import User
 from studies.pages.base import form_page
-from studies.pages.forms import ChangePasswordForm, TokenForm
+from studies.pages.forms import ChangeEmailForm, ChangePasswordForm, TokenForm
 
 
 @never_cache
@@ -40,14 +41,32 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("account")
 
 
+def _own_account(request: HttpRequest) -> User:
+    if user_of(request).is_participant:
+        raise Forbidden("You come in through Prolific, and need no password or email address.")
+    return user_of(request)
+
+
+@never_cache
+@login_required
+@form_page
+def change_email(request: HttpRequest) -> HttpResponse:
+    user, form = _own_account(request), ChangeEmailForm(request)
+    if not form.is_valid():
+        form.initial["email"] = user.email
+        return render(request, "accounts/email.html", {"form": form})
+    accounts.set_email(user, form.cleaned_data["email"])
+    messages.success(
+        request, "Your email address is saved." if user.email else "You have no email address now."
+    )
+    return redirect("account")
+
+
 @never_cache
 @login_required
 @form_page
 def change_password(request: HttpRequest) -> HttpResponse:
-    user = user_of(request)
-    if user.is_participant:
-        raise Forbidden("You come in through Prolific, and need no password.")
-    form = ChangePasswordForm(request, user)
+    user, form = _own_account(request), ChangePasswordForm(request)
     if not form.is_valid():
         return render(request, "accounts/reset.html", {"form": form, "account": user})
     accounts.set_password(user, form.cleaned_data["password"])

@@ -7,6 +7,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 
 from studies import rates
+from studies.access import user_of
 from studies.accounts import find_user
 from studies.models import User
 
@@ -14,6 +15,11 @@ from studies.models import User
 def _password_field(label: str, autocomplete: str, help_text: str = "") -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": autocomplete})
     return forms.CharField(label=label, strip=False, max_length=1000, widget=widget, help_text=help_text)
+
+
+def _email_field() -> forms.EmailField:
+    help_text = "For password resets. Owners can see it."
+    return forms.EmailField(label="Email (optional)", required=False, max_length=254, help_text=help_text)
 
 
 def check_password(request: HttpRequest, name: str, password: str) -> User | None:
@@ -64,31 +70,36 @@ class NewPasswordForm(Form):
             raise forms.ValidationError("The two passwords differ.")
 
 
-class ChangePasswordForm(NewPasswordForm):
+class OwnAccountForm(Form):
+    """A login alone is not enough for a change that could take the account over."""
+
     current = _password_field("Current password", "current-password")
     field_order = ["current"]
 
-    def __init__(self, request: HttpRequest, user: User) -> None:
-        super().__init__(request, user)
-        if not user.has_usable_password():
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request)
+        self.user: User | None = user_of(request)
+        if not self.user.has_usable_password():
             del self.fields["current"]
 
     def clean_current(self) -> None:
-        assert self.user is not None
-        if check_password(self.request, self.user.username, self.cleaned_data["current"]) is None:
+        if check_password(self.request, user_of(self.request).username, self.cleaned_data["current"]) is None:
             raise forms.ValidationError("That is not your current password.")
+
+
+class ChangePasswordForm(OwnAccountForm, NewPasswordForm):
+    pass
+
+
+class ChangeEmailForm(OwnAccountForm):
+    email = _email_field()
 
 
 class FirstOwnerForm(NewPasswordForm):
     username = UsernameField(
         max_length=150, validators=[User.username_validator], help_text="Letters, digits and @ . + - _"
     )
-    email = forms.EmailField(
-        label="Email (optional)",
-        required=False,
-        max_length=254,
-        help_text="For password resets. Owners can see it.",
-    )
+    email = _email_field()
     password = _password_field("Password", "new-password", "At least 8 characters, and not a common one.")
     field_order = ["username", "email"]
 

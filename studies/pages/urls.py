@@ -12,6 +12,7 @@ urlpatterns = [
     path("reset/<slug:secret>/", signing_in.reset, name="reset-link"),
     path("join/<slug:secret>/", joining.join, name="join"),
     path("account/", account.account, name="account"),
+    path("account/email/", account.change_email, name="change-email"),
     path("account/password/", account.change_password, name="change-password"),
     path("account/tokens/<int:pk>/revoke/", account.revoke_token, name="revoke-token"),
 ]

@@ -42,7 +42,5 @@ def admit(recruitment: Recruitment, arrival: Arrival, viewer: User | None) -> tu
     member = recruitment.study.members.filter(user=user).first()
     if member is None or member.roles:  # Someone whose roles the owner took away does not get one back.
         member = add_member(recruitment.study, user, [recruitment.role])
-    visit = recruitment.visits.create(
-        member=member, submission=arrival.submission, prolific_study=arrival.study
-    )
+    visit = recruitment.visits.create(member=member, submission=arrival.submission)
     return visit, True

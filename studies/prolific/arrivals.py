@@ -15,7 +15,6 @@ AGAIN = "Go back to Prolific and open the study from there."
 @dataclass(frozen=True)
 class Arrival:
     person: str
-    study: str
     submission: str
     proven: bool = False
 
@@ -25,4 +24,4 @@ def read_arrival(values: Mapping[str, Any], *, proven: bool = False) -> Arrival:
     for name, shape in SHAPES.items():
         if not re.fullmatch(shape, ids[name]):
             raise Refused(f"This link has no valid {name}, which Prolific fills in. {AGAIN}")
-    return Arrival(ids["PROLIFIC_PID"], ids["STUDY_ID"], ids["SESSION_ID"], proven)
+    return Arrival(ids["PROLIFIC_PID"], ids["SESSION_ID"], proven)

@@ -136,7 +136,7 @@ def test_the_page_shows_the_owners_newest_text_for_the_role(client, study, valid
 def test_an_owner_edits_the_exercises_of_their_own_study_only(client, study, owner):
     foreign = exercises_of(open_study("other")[0], "test", "writer")[0]
     client.force_login(owner.user)
-    assert client.get("/admin/questions/exercise/").context["cl"].result_count == 47
+    assert client.get("/admin/questions/exercise/").context["cl"].result_count == 48
     exercise = study.exercises.filter(kind="mark").first()
     url, form = f"/admin/questions/exercise/{exercise.pk}/change/", model_to_dict(exercise) | {"right": ""}
     assert "is in neither passage" in client.post(url, form | {"answers": "a unicorn"}).text

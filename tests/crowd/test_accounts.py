@@ -140,3 +140,14 @@ def test_an_owner_revokes_a_members_tokens(owner, writer):
 def test_a_stranger_gets_no_token(study):
     stranger = cast.make_member(study, "stranger", "writer", qualified=False)
     assert browser_of(stranger).post("/account/", {"name": "script"}).status_code == 403
+
+
+def test_changing_the_email_address_needs_the_password_and_ends_old_links(writer):
+    writer.user.set_password(PASSWORD)
+    writer.user.save()
+    client, old_link = browser_of(writer), links.reset_path(writer.user)
+    for current, email in [("wrong", ""), (PASSWORD, "ada@example.org")]:
+        client.post("/account/email/", {"current": current, "email": "ada@example.org"})
+        writer.user.refresh_from_db()
+        assert writer.user.email == email
+    assert client.get(old_link).status_code == 404

@@ -56,7 +56,7 @@ RULES = {
     **_each(Rule(NOBODY, given={"secret": "0" * 40}), "sign-in-link reset-link first-owner"),
     "join": Rule(EVERYONE, shares=True),
     "prolific": Rule({"anonymous"}),
-    **_each(Rule(SIGNED_IN), "account change-password api-me"),
+    **_each(Rule(SIGNED_IN), "account change-email change-password api-me"),
     "revoke-token": Rule(WRITER, "token"),
     # Members' pages
     **_each(Rule(MEMBERS), "my-work instructions tutorial test consent visit api-visit-progress"),

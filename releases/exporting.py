@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from pairs.exposure import record_passages_seen, record_seen
-from pairs.models import Pair, Passage
+from pairs.models import Pair
 from questions.models import Decision, InferenceType, Question
 from releases import formats, frozen
 from releases.formats.context import ORDERS, Layout
@@ -137,18 +137,16 @@ class Export:
             self._record_seen(user)
 
     def _record_seen(self, user: User) -> None:
-        pairs = self.selection.pairs()
         if self.release:
             frozen.record_release_seen(user, self.release)
         elif self._in_split is None:
             for side in SIDES:
-                record_passages_seen(user.pk, Passage.objects.filter(pk__in=pairs.values(side)))
+                record_passages_seen(user.pk, self.selection.passages(side))
         else:
-            self._record_split_seen(user, pairs, self._in_split)
-
-    def _record_split_seen(self, user: User, pairs: QuerySet[Pair], in_split: set[int]) -> None:
-        rows = pairs.values_list("pk", "news__document", "wiki__document")
-        record_seen(user.pk, [document for pk, *both in rows if pk in in_split for document in both])
+            rows = self.selection.questions().values_list(
+                "pair", "pair__news__document", "pair__wiki__document"
+            )
+            record_seen(user.pk, (key for pk, *both in rows if pk in self._in_split for key in both))
 
     def _description(self) -> str:
         chosen = self.selection

@@ -7,7 +7,8 @@ from django.db import transaction
 from releases.models import Placement
 from releases.releasing import Plan
 from releases.selection import Selection
-from releases.splits import Item, assign_splits, parse_shares
+from releases.splits import REDRAW, Item, assign_splits, parse_shares
+from studies.errors import Conflict
 from studies.models import Study
 
 # For each pair, the writer of each of its questions.
@@ -22,6 +23,8 @@ def place_pairs(study: Study, writers: Writers, plan: Plan) -> dict[int, str]:
     if plan.new_splits:
         stored.delete()
     earlier = dict(stored.values_list("pair", "split"))
+    if earlier and parse_shares(plan.shares) != parse_shares(standing := _standing_plan(study).shares):
+        raise Conflict(f"Questions were given out before, in splits of {standing}. {REDRAW}")
     items = [
         # Questions with no recorded writer could all be one person's.
         Item(pk, len(own), [*keys, *(f"writer:{writer}" for writer in own if plan.separate_writers)])
@@ -34,11 +37,14 @@ def place_pairs(study: Study, writers: Writers, plan: Plan) -> dict[int, str]:
     return {pk: split for pk, split in assigned.items() if pk in writers}
 
 
+def _standing_plan(study: Study) -> Plan:
+    latest = study.releases.order_by("pk").last()
+    return Plan(**latest.options | {"new_splits": False}) if latest else Plan("")
+
+
 def pairs_in_split(selection: Selection, split: str) -> set[int]:
     """For a live export. New pairs are placed by the rules of the latest release, whatever the filters."""
     study = selection.study
-    latest = study.releases.order_by("pk").last()
-    plan = Plan(**latest.options | {"new_splits": False}) if latest else Plan("")
     writers = Selection(study, [*selection.status, *Selection.status]).writers()
-    placed = place_pairs(study, writers, plan) if writers else {}
+    placed = place_pairs(study, writers, _standing_plan(study)) if writers else {}
     return {pk for pk in placed if placed[pk] == split}

@@ -61,7 +61,7 @@ def check_plan(study: Study, plan: Plan) -> None:
     parse_shares(plan.shares)
     if plan.supersedes:
         frozen.get_release(study, plan.supersedes)
-    if not plan.selection(study).pairs().exists():
+    if not plan.selection(study).questions().exists():
         raise Refused("There is nothing to release: no accepted question passes the filters.")
 
 

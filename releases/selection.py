@@ -8,10 +8,10 @@ from operator import itemgetter
 from typing import Any
 
 import orjson
-from django.db.models import Exists, FilteredRelation, OuterRef, Q, QuerySet, TextField
+from django.db.models import FilteredRelation, Q, QuerySet, TextField
 from django.db.models.functions import Cast, Coalesce
 
-from pairs.models import Pair
+from pairs.models import Pair, Passage
 from questions.models import Question
 from questions.spans import Span
 from releases.formats.records import SIDES, FormatError, PairRecord, PassageRecord, QuestionRecord
@@ -52,12 +52,11 @@ class Selection:
     def questions(self) -> QuerySet[Question]:
         return self.study.questions.filter(self._condition()).exclude(pair__state=Pair.State.CONTROL)
 
-    def pairs(self) -> QuerySet[Pair]:
+    def passages(self, side: str) -> QuerySet[Passage]:
+        # From the questions' side: just after an import, PostgreSQL would compare every pair with each.
         if self.with_bare_pairs:
-            return self._usable_pairs()
-        return self._usable_pairs().filter(
-            Exists(Question.objects.filter(self._condition(), pair=OuterRef("pk")))
-        )
+            return Passage.objects.filter(pk__in=self._usable_pairs().values(side))
+        return Passage.objects.filter(pk__in=self.questions().values(f"pair__{side}"))
 
     def records(self) -> Iterator[tuple[int, PairRecord]]:
         """Each pair with its row's id. One statement reads them all, and so from one snapshot.

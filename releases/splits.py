@@ -10,7 +10,7 @@ from releases.formats.records import FormatError, draw
 
 SPLITS = ("train", "dev", "test")
 DEFAULT_SHARES = "80/10/10"
-_REDRAW = "A release can draw new splits (--new-splits), which must not be mixed with earlier files."
+REDRAW = "A release can draw new splits (--new-splits), which must not be mixed with earlier files."
 
 
 class Item(NamedTuple):
@@ -71,7 +71,7 @@ def _join_earlier(group: list[Item], earlier: Mapping[int, str]) -> dict[int, st
     for item in sorted(group, key=lambda item: (item.id not in earlier, item.id)):
         tied = {homes[key] for key in item.keys if key in homes}
         if item.id in earlier and tied - {earlier[item.id]}:
-            raise FormatError(f"The splits that were given out before share writers. {_REDRAW}")
+            raise FormatError(f"The splits that were given out before share writers. {REDRAW}")
         if len(tied) < 2:
             assigned[item.id] = earlier.get(item.id) or next(iter(tied), usual)
             homes |= dict.fromkeys(item.keys, assigned[item.id])
@@ -80,12 +80,12 @@ def _join_earlier(group: list[Item], earlier: Mapping[int, str]) -> dict[int, st
 
 def _require_room(wanted: Mapping[str, float], held: Mapping[str, int], groups: int) -> None:
     if unwanted := [split for split in SPLITS if held[split] and split not in wanted]:
-        raise FormatError(f"Some questions were given out before in the {unwanted[0]} split. {_REDRAW}")
+        raise FormatError(f"Some questions were given out before in the {unwanted[0]} split. {REDRAW}")
     empty = [split for split in wanted if not held[split]]
     if groups >= len(empty):
         return
     if any(held.values()):
-        raise FormatError(f"The questions have their splits, and too few are left for {empty[0]}. {_REDRAW}")
+        raise FormatError(f"The questions have their splits, and too few are left for {empty[0]}. {REDRAW}")
     raise FormatError(
         f"The questions cannot be cut into {len(wanted)} splits without a leak: shared articles, pages "
         f"or writers tie them into {counted(groups, 'group')}. Collect questions on more pages, "

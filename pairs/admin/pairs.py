@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -22,10 +22,20 @@ from studies.admin.scoping import StudyScopedAdmin, user_of
 from studies.errors import NotFound, Refused
 
 
+def _skips(pair: Pair) -> list[str]:
+    """Why writers skipped it."""
+    return [
+        task.get_skip_reason_display()
+        for task in pair.tasks.all()
+        if task.kind == "write" and task.skip_reason
+    ]
+
+
 class SeenChangeList(ChangeList):
     def get_results(self, request: HttpRequest) -> None:
         super().get_results(request)
         record_pairs_seen(user_of(request).pk, self.result_list)
+        prefetch_related_objects(list(self.result_list), "tasks")
 
 
 class StudyFilter(admin.RelatedFieldListFilter):
@@ -41,7 +51,7 @@ def _pieces(text: str, mentions: list[str]) -> list[str]:
 
 @admin.register(Pair)
 class PairAdmin(StudyScopedAdmin):
-    list_display = ["id", "headline", "page", "section", "centrality", "state", "study"]
+    list_display = ["id", "headline", "page", "section", "centrality", "skips", "state", "study"]
     list_display_links = ["id", "headline"]
     list_filter = ["state", ("study", StudyFilter)]
     list_select_related = ["news", "wiki", "study"]
@@ -75,6 +85,9 @@ class PairAdmin(StudyScopedAdmin):
     def centrality(self, pair: Pair) -> str:
         value = pair.explanation.get("chosen", {}).get("centrality")
         return f"{value:.2f}" if value else ""
+
+    def skips(self, pair: Pair) -> str:
+        return "; ".join(_skips(pair))
 
     @admin.action(description="Approve the selected pairs")
     def approve(self, request: HttpRequest, pairs: QuerySet[Pair]) -> None:
@@ -129,6 +142,8 @@ def _describe(pair: Pair, user_id: int) -> dict[str, Any]:
         "pair": pair,
         "sides": [(passage, _pieces(passage.text, pair.mentions)) for passage in (pair.news, pair.wiki)],
         "chosen": pair.explanation.get("chosen"),
+        "names": [name for name in pair.mentions if name in pair.news.text],
+        "skips": _skips(pair),
         "runners_up": [(option, passages.get(option["digest"])) for option in options],
         "used": curating.is_used(pair),
         "previous": others.filter(pk__lt=pair.pk).order_by("-pk").first(),

@@ -31,7 +31,7 @@ def helpers(study: Study, number: int) -> Iterator[None]:
     thresholds = gc.get_threshold()
     gc.set_threshold(500_000)
     import_module(BUILD.rpartition(".")[0])
-    # The libraries' objects stay for good. Frozen, they are not scanned, and stay shared after a fork.
+    # The libraries' objects stay for good. Frozen, they are never scanned, and a fork shares them.
     gc.freeze()
     processes = []
     # Elsewhere it is not safe to fork once numpy is loaded.
@@ -47,5 +47,4 @@ def helpers(study: Study, number: int) -> Iterator[None]:
         for process in filter(lambda process: process.pid, processes):
             process.terminate()
             process.join()
-        gc.unfreeze()
         gc.set_threshold(*thresholds)

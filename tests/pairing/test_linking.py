@@ -30,6 +30,16 @@ def test_the_surname_of_someone_without_a_page_is_not_linked():
     assert not entities("", "Pat Jordan baked a cake. Jordan used six eggs.")
 
 
+def test_the_surname_of_the_headlines_subject_does_not_go_to_a_relative():
+    text = "Pat Jordan has died. Jordan baked cakes, and Jordan leaves a son, Kit Jordan."
+    assert len(entities("Pat Jordan dies", text)["Kit Jordan"].name.places) == 1
+
+
+@pytest.mark.parametrize("text", ["It rained, according to Ada Quill.", "A boy in an Ada Quill shirt fell."])
+def test_a_name_that_stands_once_as_an_aside_is_not_linked(text):
+    assert not entities("", text)
+
+
 def test_a_country_keeps_its_name_beside_a_namesake():
     assert "Jordan" in entities("", "Kit Jordan won a tennis final in Jordan.")
 
@@ -72,6 +82,7 @@ def test_a_specific_entity_outranks_a_country_named_more_often():
 @pytest.mark.parametrize(
     ("title", "opening", "kind"),
     [
+        ("Tarn War", "The Tarn War (1 May 1900 – 2 June 1903) was a war between two towns.", "other"),
         ("Ann Lee", "Ann Lee (1 May 1900 – 2 June 1980) was a country singer.", "person"),
         ("Orvessa", "Orvessa (see map) is a sovereign country comprising six islands.", "country"),
         ("Halden", "Halden is the capital of the country of Orvessa.", "place"),

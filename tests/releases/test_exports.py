@@ -212,3 +212,13 @@ def test_an_export_is_one_snapshot(transactional_db, monkeypatch):
     cast.at_once(lambda: Question.objects.update(status="rejected"))
     assert len(rows_of(first + b"".join(blocks))) == 10
     assert ids(study) == set()
+
+
+def test_csv_offsets_count_in_the_context_as_it_is_written(study):
+    news = "-- It fell to -40 in Lima."
+    question = {"text": "To what?", "answer": mark("news", news, "-40"), "status": "accepted"}
+    bring(study, [{"news": {"text": news}, "wiki": {"text": "Lima is dry."}, "questions": [question]}])
+    (row,) = csv.DictReader(io.StringIO(exported(study, "csv", order="news-first").decode("utf-8-sig")))
+    assert row["context"].startswith("'--") and row["answer"] == "-40"
+    assert row["context"][int(row["answer_start"]) :].startswith("-40 in")
+    assert row["context"][int(row["wiki_start"]) : int(row["wiki_end"])] == "Lima is dry."

@@ -115,7 +115,7 @@ def test_live_exports_and_releases_agree_on_the_splits_until_they_are_drawn_anew
     released = split_ids(study, release="v1")
     assert all(live[split] < released[split] for split in SPLITS)
     assert split_ids(study, seed=3) == released
-    with pytest.raises(CommandError, match=r"given out before in the train split.*--new-splits"):
+    with pytest.raises(CommandError, match=r"given out before, in splits of 80/10/10.*--new-splits"):
         call_command("make_release", "pilot", "v2", "--shares", "0/0/100")
     call_command("make_release", "pilot", "v2", "--shares", "0/0/100", "--new-splits")
     assert [len(each) for each in split_ids(study).values()] == [0, 0, 40]

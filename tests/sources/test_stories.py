@@ -28,6 +28,7 @@ BODY = "Ada Quill won the vote. She spoke later."
         f"Editor's note: Bo Marsh writes on bridges.\n\n(CNN) -- {BODY}",
         f"Quill waves on Monday.\n\nLIMA, Peru (CNN) -- {BODY}",
         f"LIMA (CNN) -- {BODY}\n\nQuill waves to the crowd on Monday.\n\nE-mail to a friend",
+        f"(CNN){BODY}\n\nOpinion: Why Quill won\n\n@highlight\n\nQuill wins",
         f"{BODY}\n\n@highlight\n\nQuill wins",
         f"{BODY} E-mail to a friend\n\nCopyright 2007 Wire. All rights reserved.",
         f"{BODY} CNN's Bo K. Marsh and Cy Reed contributed to this report.",
@@ -56,6 +57,11 @@ def test_clutter_is_removed(text):
 )
 def test_a_story_that_only_looks_like_clutter_stays(text):
     assert NewsReader().story({"text": text}).text == text
+
+
+def test_a_list_in_a_cnn_story_stays():
+    body = "Ada named them all.\n\nBo Marsh of Tarn\n\nCy Reed of Lima\n\nShe left."
+    assert tidy(f"(CNN){body}").text == body
 
 
 def test_the_outlet_and_date_in_the_clutter_are_kept():

@@ -117,3 +117,8 @@ def test_a_dump_cannot_pull_in_a_local_file(tmp_path):
     )
     [entry], _ = read(write(tmp_path, "a.xml", dump), WikiReader())
     assert "hush" not in entry.raw
+
+
+def test_pronunciations_and_editors_tags_go():
+    raw = "Tarn (/ˈtɑːn/ (listen)) is a town.[citation needed] Ada (/ˈeɪdə/; born 1961) and/or Bo live there."
+    assert page_text(raw) == "Tarn is a town. Ada (born 1961) and/or Bo live there."

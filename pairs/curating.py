@@ -8,6 +8,7 @@ from pairs.building.passages import set_choice, wiki_passages
 from pairs.models import Pair
 from studies import audit
 from studies.errors import Conflict, Refused
+from studies.locks import lock_study
 from studies.models import Study, User
 
 _IN_SERVICE = (Pair.State.PROPOSED, Pair.State.READY)
@@ -58,7 +59,7 @@ def is_used(pair: Pair) -> bool:
 def swap_passage(pair: Pair, digest: str, user: User) -> Pair:
     """Give an unused pair the runner-up with this digest. Its present passage becomes a runner-up."""
     # While these are locked, no task is opened for the pair and none is claimed.
-    study = Study.objects.select_for_update(no_key=True).get(pk=pair.study_id)
+    study = lock_study(pair.study_id)
     list(pair.tasks.select_for_update(no_key=True).values("pk"))
     pair = Pair.objects.select_related("news").get(pk=pair.pk)
     if is_used(pair):

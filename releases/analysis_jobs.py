@@ -14,7 +14,6 @@ import orjson
 from django.conf import settings
 from django.urls import reverse
 
-from pairs.counting import counted
 from pairs.linking import recogniser
 from pairs.readers.files import Input
 from questions.models import Question
@@ -30,6 +29,7 @@ from releases.models import AnalysedContext, Analysis, Mistake, System
 from studies.errors import Refused
 from studies.jobs.runner import Run
 from studies.models import Study
+from studies.numbers import counted
 
 _BATCH = 200
 

@@ -17,7 +17,6 @@ from django.db import IntegrityError, transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from pairs.counting import counted
 from pairs.keys import document_key
 from releases import frozen
 from releases.formats.records import SIDES, PairRecord, check_spans
@@ -32,6 +31,7 @@ from releases.splits import SPLITS
 from studies import audit
 from studies.jobs.runner import Run
 from studies.models import Study
+from studies.numbers import counted
 
 Held = list[tuple[str, int, int]]  # each question's id, and the keys of its article and page
 

@@ -28,6 +28,7 @@ from releases.selection import STATUSES
 from studies.errors import Refused
 from studies.jobs.queue import enqueue
 from studies.jobs.runner import Run
+from studies.locks import lock_study
 from studies.models import Job, Study, User
 
 JOB = "releases.importing.import_pairs"
@@ -152,7 +153,7 @@ class _Batch:
 
     def save(self) -> None:
         # One batch at a time for each study, so that two imports of one file cannot both find a row new.
-        Study.objects.select_for_update(no_key=True).filter(pk=self.study.pk).values("pk").get()
+        lock_study(self.study.pk)
         prefer_quick_compression()
         passages = [each for line in self.lines for each in (line.news, line.wiki)]
         digests = [passage["digest"] for passage in passages]

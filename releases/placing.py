@@ -9,6 +9,7 @@ from releases.releasing import Plan
 from releases.selection import Selection
 from releases.splits import REDRAW, Item, assign_splits, parse_shares
 from studies.errors import Conflict
+from studies.locks import lock_study
 from studies.models import Study
 
 # For each pair, the writer of each of its questions.
@@ -18,7 +19,7 @@ Writers = Mapping[int, Sequence[str]]
 @transaction.atomic
 def place_pairs(study: Study, writers: Writers, plan: Plan) -> dict[int, str]:
     """The split of each of these pairs that can have one."""
-    Study.objects.select_for_update(no_key=True).values("pk").get(pk=study.pk)
+    lock_study(study.pk)
     stored = Placement.objects.filter(pair__study=study)
     if plan.new_splits:
         stored.delete()

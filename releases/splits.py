@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from pairs.counting import counted
 from releases.formats.records import FormatError, draw
+from studies.numbers import counted
 
 SPLITS = ("train", "dev", "test")
 DEFAULT_SHARES = "80/10/10"

@@ -10,13 +10,14 @@ from django.utils.text import Truncator
 from django.views.decorators.csrf import csrf_exempt
 
 from pairs.admin.imports import sources_page
-from pairs.counting import counted
 from pairs.exposure import record_seen
 from pairs.importing.removing import remove_articles
 from pairs.importing.uploads import refuse_oversized
 from pairs.keys import document_key
 from pairs.models import Article, Side
-from studies.admin.scoping import StudyScopedAdmin, user_of
+from studies.access import user_of
+from studies.admin.scoping import StudyScopedAdmin
+from studies.numbers import counted
 
 
 def _record(request: HttpRequest, articles: Any) -> None:
@@ -49,7 +50,7 @@ class ArticleAdmin(StudyScopedAdmin):
         "study",
         "story",
         "words",
-        "is_cut",
+        "cut",
         "outcome",
         "original",
         "external_id",
@@ -88,6 +89,10 @@ class ArticleAdmin(StudyScopedAdmin):
     @admin.display(description="text")
     def story(self, article: Article) -> str:
         return format_html('<div class="stacked">{}</div>', linebreaks_filter(article.text))
+
+    @admin.display(description="cut to the word limit")
+    def cut(self, article: Article) -> str:
+        return "Yes" if article.is_cut else "No"
 
     @admin.display(ordering="state")
     def outcome(self, article: Article) -> str:

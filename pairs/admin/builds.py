@@ -3,16 +3,14 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 
 from pairs.building import starting
 from pairs.models import Article
-from studies.access import get_study
-from studies.admin.scoping import user_of
+from studies.access import user_of
+from studies.admin.pages import owner_page, posted, study_page
 from studies.errors import Refused
 from studies.models import Study
 
@@ -50,9 +48,9 @@ def _progress(study: Study) -> dict[str, Any]:
     }
 
 
-def build_page(request: HttpRequest, slug: str) -> HttpResponse:
-    study = get_study(user_of(request), slug)
-    form = BuildForm(request.POST if request.method == "POST" else None, label_suffix="")
+@owner_page("pairs", "study-build")
+def build_page(request: HttpRequest, study: Study) -> HttpResponse:
+    form = BuildForm(posted(request), label_suffix="")
     refusal = ""
     if form.is_valid():
         try:
@@ -61,5 +59,4 @@ def build_page(request: HttpRequest, slug: str) -> HttpResponse:
             refusal = str(error)
         else:
             return redirect("admin:studies_job_change", job.pk)
-    context = {"study": study, "title": "Pairs", "form": form, "refusal": refusal, **_progress(study)}
-    return TemplateResponse(request, "admin/pairs/build.html", admin.site.each_context(request) | context)
+    return study_page(request, study, "pairs/build", "Pairs", form=form, refusal=refusal, **_progress(study))

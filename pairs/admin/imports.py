@@ -4,10 +4,9 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib import admin
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.csrf import csrf_protect
 
 from pairs.importing.options import DATE_ORDERS, HELP, NEWS_JOB, WIKI_JOB
@@ -15,8 +14,8 @@ from pairs.importing.uploads import may_add_pages, upload_news, upload_wiki
 from pairs.models import Article, WikiPage
 from pairs.readers import limits
 from pairs.wikipedia.store import live_is_on
-from studies.access import get_study
-from studies.admin.scoping import user_of
+from studies.access import get_study, user_of
+from studies.admin.pages import study_page
 from studies.errors import Forbidden, Refused
 from studies.jobs.queue import jobs_for
 from studies.models import Job, Study
@@ -92,9 +91,7 @@ def sources_page(request: HttpRequest, slug: str) -> HttpResponse:
             raise
         except Refused as refusal:
             form.add_error(None, str(refusal))
-    context = {
-        "study": study,
-        "title": "Sources",
+    context: dict[str, Any] = {
         "news_form": news,
         "wiki_form": wiki if may_add_pages(user) else None,
         "articles": _article_counts(study),
@@ -103,7 +100,7 @@ def sources_page(request: HttpRequest, slug: str) -> HttpResponse:
         "limit_mb": limits.UPLOAD_BYTES // limits.MB,
         "imports": _recent_imports(request, study),
     }
-    return render(request, "admin/sources/sources.html", admin.site.each_context(request) | context)
+    return study_page(request, study, "sources/sources", "Sources", **context)
 
 
 def _article_counts(study: Study) -> dict[str, int]:

@@ -8,18 +8,17 @@ from django.contrib.admin.views.main import ChangeList
 from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
 
 from pairs import curating
-from pairs.admin.builds import build_page
 from pairs.building.passages import wiki_passages
-from pairs.counting import counted
 from pairs.exposure import record_pairs_seen, record_seen
 from pairs.keys import document_key
 from pairs.models import Pair, Side
-from studies.admin.scoping import StudyScopedAdmin, user_of
+from studies.access import user_of
+from studies.admin.pages import study_page
+from studies.admin.scoping import StudyScopedAdmin
 from studies.errors import NotFound, Refused
+from studies.numbers import counted
 
 
 def _skips(pair: Pair) -> list[str]:
@@ -59,10 +58,6 @@ class PairAdmin(StudyScopedAdmin):
     search_fields = ["entity", "news__title", "wiki__title"]
     ordering = ["id"]
     actions = ["approve", "retire", "restore"]
-
-    def get_urls(self) -> list[URLPattern]:
-        build = path("build/<slug:slug>/", self.admin_site.admin_view(build_page), name="study-build")
-        return [build, *super().get_urls()]
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return SeenChangeList
@@ -110,8 +105,8 @@ class PairAdmin(StudyScopedAdmin):
             raise NotFound("There is no such pair in your studies.")
         if request.method == "POST":
             return self._change(request, pair)
-        context = self.admin_site.each_context(request) | _describe(pair, user_of(request).pk)
-        return TemplateResponse(request, "admin/pairs/pair/detail.html", context)
+        about = _describe(pair, user_of(request).pk)
+        return study_page(request, pair.study, "pairs/pair/detail", str(pair), **about)
 
     def _change(self, request: HttpRequest, pair: Pair) -> HttpResponse:
         action = request.POST.get("action")
@@ -136,8 +131,6 @@ def _describe(pair: Pair, user_id: int) -> dict[str, Any]:
     record_seen(user_id, (document_key(Side.WIKI, option["title"], "") for option in options))
     others = pair.study.pairs.values_list("pk", flat=True)
     return {
-        "study": pair.study,
-        "title": str(pair),
         "tab": "admin:study-build",
         "pair": pair,
         "sides": [(passage, _pieces(passage.text, pair.mentions)) for passage in (pair.news, pair.wiki)],

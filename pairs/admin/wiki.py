@@ -9,7 +9,8 @@ from pairs.exposure import record_seen
 from pairs.keys import document_key
 from pairs.models import Side, WikiName, WikiPage
 from pairs.wikipedia.entries import name_key
-from studies.admin.scoping import StudyScopedAdmin, user_of
+from studies.access import user_of
+from studies.admin.scoping import StudyScopedAdmin
 
 MOST_MATCHES = 500
 

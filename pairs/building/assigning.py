@@ -9,6 +9,7 @@ from django.db.models import Count
 from pairs.building.passages import news_passage, set_choice, stored_ids, wiki_passages
 from pairs.matching.options import Option
 from pairs.models import Article, Pair, Passage, Proposal
+from studies.locks import lock_study
 from studies.models import Study
 
 NEAR_DUPLICATE = "It is nearly the same as another article."
@@ -27,7 +28,7 @@ def count_uses(study_id: int, digests: Iterable[str]) -> Counter[str]:
 @transaction.atomic
 def assign(study: Study, articles: list[int], fingerprint: str, recipe: str, seed: int) -> None:
     # One build at a time, should two overlap.
-    Study.objects.select_for_update(no_key=True).filter(pk=study.pk).values("pk").get()
+    lock_study(study.pk)
     waiting = Proposal.objects.filter(article__in=articles, fingerprint=fingerprint)
     proposals = list(
         waiting.filter(article__state=Article.State.NEW).select_related("article").order_by("article")

@@ -15,7 +15,6 @@ from django.db.models import Count, Max
 from pairs.building import starting
 from pairs.building.assigning import assign
 from pairs.building.tables import StoredWikipedia
-from pairs.counting import counted
 from pairs.keys import text_digest
 from pairs.linking.mentions import Reading
 from pairs.matching.options import News, Tuning
@@ -25,6 +24,7 @@ from pairs.onward import next_step
 from pairs.wikipedia import store
 from studies.jobs.runner import Run
 from studies.models import Study
+from studies.numbers import counted
 
 _PAIRS_AT_ONCE = 250
 _MATCH = "pairs.building.job.match"

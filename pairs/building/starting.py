@@ -7,6 +7,7 @@ from pairs.wikipedia import store
 from studies import audit
 from studies.errors import Conflict, Refused
 from studies.jobs.queue import ACTIVE, enqueue
+from studies.locks import lock_study
 from studies.models import Job, Study, User
 
 BUILD = "pairs.building.job.build"
@@ -47,7 +48,7 @@ def start_build(
     """Hand a build to the workers."""
     check_build(study, recipe)
     with transaction.atomic():
-        Study.objects.select_for_update(no_key=True).filter(pk=study.pk).values("pk").get()
+        lock_study(study.pk)
         if job := active_build(study):
             raise Conflict(f"Job {job.pk} is already building this study's pairs. Wait for it, or cancel it.")
         audit.record(study, user, "Started a build", f"Recipe {recipe}, seed {seed}")

@@ -14,6 +14,7 @@ from pairs.readers.news import NewsReader, Story, cut
 from pairs.readers.report import Report
 from pairs.text import count_words
 from studies.jobs.runner import Run
+from studies.locks import lock_study
 from studies.models import Study
 
 # A stock phrase can be the mark of many unrelated articles. Without a cap, each new one would meet them all.
@@ -70,7 +71,7 @@ class NewsBatch:
         if not self.new:
             return
         # Imports into one study take turns, and another may have stored some of these meanwhile.
-        Study.objects.select_for_update(no_key=True).only("pk").get(pk=self.study.pk)
+        lock_study(self.study.pk)
         late = self._stored([article.digest for article, _ in self.new])
         self.new = [(article, fingerprint) for article, fingerprint in self.new if article.digest not in late]
         self.report.duplicates += len(late)

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from pairs.counting import counted
 from pairs.readers.records import Problem
 from pairs.text import clean_line
+from studies.numbers import counted
 
 LISTED_PROBLEMS = 200
 

@@ -11,18 +11,18 @@ from django.shortcuts import redirect
 from questions.dashboard.charts import Bar, count_bars
 from releases import analysing
 from releases.admin import forms
-from releases.admin.pages import page
 from releases.analysis import tables
 from releases.analysis.errors import CATEGORIES
-from studies.access import get_study
-from studies.admin.scoping import user_of
+from studies.access import user_of
+from studies.admin.pages import owner_page, study_page
+from studies.models import Study
 
 Charts = list[tuple[str, list[Bar]]]
 
 
-def analyses_page(request: HttpRequest, slug: str) -> HttpResponseBase:
+@owner_page("analyses", "study-analyses")
+def analyses_page(request: HttpRequest, study: Study) -> HttpResponseBase:
     user = user_of(request)
-    study = get_study(user, slug)
     own, upload = forms.AnalyseStudyForm(request, study), forms.AnalyseFileForm(request)
     advice = forms.ReaderForm(request)
     start = partial(analysing.start_analysis, study, user)
@@ -33,19 +33,26 @@ def analyses_page(request: HttpRequest, slug: str) -> HttpResponseBase:
         own.submit(start)
         or upload.submit(start)
         or advice.submit(partial(analysing.start_advice, study, user))
-        or page(
-            request, "analyses", study, "Analyses", analyses=analyses, own=own, upload=upload, advice=advice
+        or study_page(
+            request,
+            study,
+            "releases/analyses",
+            "Analyses",
+            analyses=analyses,
+            own=own,
+            upload=upload,
+            advice=advice,
         )
     )
 
 
-def analysis_page(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
+@owner_page("analyses/<int:pk>", "study-analysis")
+def analysis_page(request: HttpRequest, study: Study, pk: int) -> HttpResponseBase:
     user = user_of(request)
-    study = get_study(user, slug)
     analysis = analysing.get_analysis(study, pk)
     if "delete" in request.POST:
         analysis.delete()
-        return redirect("admin:study-analyses", slug)
+        return redirect("admin:study-analyses", study.slug)
     if "remove" in request.POST:
         analysing.remove_system(analysis, request.POST["remove"])
         return redirect(request.path)
@@ -53,10 +60,10 @@ def analysis_page(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
     return (
         predictions.submit(partial(analysing.add_predictions, analysis, user))
         or reader.submit(partial(analysing.add_reader, analysis, user))
-        or page(
+        or study_page(
             request,
-            "analysis",
             study,
+            "releases/analysis",
             analysis.name,
             tab="admin:study-analyses",
             analysis=analysis,

@@ -12,27 +12,28 @@ from pairs.keys import document_key
 from pairs.text import sentence_spans
 from questions.marking import Mark
 from releases import analysing
-from releases.admin.pages import page
 from releases.analysis.dataset import Answer, Paragraph
 from releases.analysis.errors import CATEGORIES, stretch_around
 from releases.models import Mistake
-from studies.access import get_study
-from studies.admin.scoping import user_of
+from studies.access import user_of
+from studies.admin.pages import owner_page, study_page
+from studies.models import Study
+from studies.numbers import read_id
 
 PAGE_SIZE = 10
 
 
-def errors_page(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
+@owner_page("analyses/<int:pk>/errors", "study-analysis-errors")
+def errors_page(request: HttpRequest, study: Study, pk: int) -> HttpResponseBase:
     user = user_of(request)
-    study = get_study(user, slug)
     analysis = analysing.get_analysis(study, pk)
     if request.method == "POST":
-        error = _number(request.POST.get("error", ""))
+        error = read_id(request.POST.get("error", ""))
         analysing.confirm_mistake(analysis, error, request.POST.get("category", ""), user)
         return redirect(f"{request.get_full_path()}#error-{error}")
     mistakes = analysing.mistakes_of(analysis)
     chosen: dict[str, Any] = {
-        "system": _number(request.GET.get("system", "")),
+        "system": read_id(request.GET.get("system", "")),
         "category": request.GET.get("category"),
     }
     if chosen["system"]:
@@ -44,10 +45,10 @@ def errors_page(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
     ordered = mistakes.order_by("context", "position", "system").prefetch_related("context", "system")
     shown = Paginator(ordered, PAGE_SIZE).get_page(request.GET.get("page"))
     record_seen(user.pk, (key for mistake in shown for key in _documents(mistake.context.paragraph)))
-    return page(
+    return study_page(
         request,
-        "errors",
         study,
+        "releases/errors",
         "Errors",
         tab="admin:study-analyses",
         analysis=analysis,
@@ -64,10 +65,6 @@ def _documents(paragraph: Paragraph) -> list[int]:
         document_key(side, part.title, paragraph.context[part.start : part.end])
         for side, part in paragraph.sides.items()
     ]
-
-
-def _number(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 18 else 0
 
 
 def _card(mistake: Mistake) -> dict[str, Any]:

@@ -11,20 +11,20 @@ from django.shortcuts import redirect
 
 from releases import frozen
 from releases.admin import forms
-from releases.admin.pages import page
 from releases.analysing import with_removed_questions
 from releases.exporting import EMPTY, Export
 from releases.importing import upload_pairs
 from releases.releasing import Plan, start_release
 from releases.selection import Selection
-from studies.access import get_study
-from studies.admin.scoping import user_of
+from studies.access import user_of
+from studies.admin.pages import owner_page, study_page
 from studies.errors import Refused
+from studies.models import Study
 
 
-def export_page(request: HttpRequest, slug: str) -> HttpResponseBase:
+@owner_page("export", "study-export")
+def export_page(request: HttpRequest, study: Study) -> HttpResponseBase:
     user = user_of(request)
-    study = get_study(user, slug)
 
     def download(**options: Any) -> HttpResponseBase:
         export = Export(study, **options)
@@ -43,41 +43,53 @@ def export_page(request: HttpRequest, slug: str) -> HttpResponseBase:
         "releases": frozen.releases_of(study),
     }
     context["stale_analyses"] = with_removed_questions(study)
-    return page(request, "export", study, "Export", form=form, **context)
+    return study_page(request, study, "releases/export", "Export", form=form, **context)
 
 
-def import_pairs_page(request: HttpRequest, slug: str) -> HttpResponseBase:
+@owner_page("import-pairs", "study-import-pairs")
+def import_pairs_page(request: HttpRequest, study: Study) -> HttpResponseBase:
     user = user_of(request)
-    study, form = get_study(user, slug), forms.PairsForm(request)
-    return form.submit(partial(upload_pairs, study, user)) or page(
-        request, "import_pairs", study, "Import ready-made pairs", form=form, tab="admin:study-import"
+    form = forms.PairsForm(request)
+    return form.submit(partial(upload_pairs, study, user)) or study_page(
+        request,
+        study,
+        "releases/import_pairs",
+        "Import ready-made pairs",
+        form=form,
+        tab="admin:study-import",
     )
 
 
-def new_release_page(request: HttpRequest, slug: str) -> HttpResponseBase:
+@owner_page("releases/new", "study-new-release")
+def new_release_page(request: HttpRequest, study: Study) -> HttpResponseBase:
     user = user_of(request)
-    study = get_study(user, slug)
     form = forms.ReleaseForm(request, study)
-    return form.submit(lambda **plan: start_release(study, user, Plan(**plan))) or page(
-        request, "new_release", study, "New release", form=form, tab="admin:study-export"
+    return form.submit(lambda **plan: start_release(study, user, Plan(**plan))) or study_page(
+        request, study, "releases/new_release", "New release", form=form, tab="admin:study-export"
     )
 
 
-def download_release(request: HttpRequest, slug: str, name: str) -> FileResponse:
+@owner_page("releases/<str:name>/download", "study-release-download")
+def download_release(request: HttpRequest, study: Study, name: str) -> FileResponse:
     user = user_of(request)
-    return frozen.archive_response(frozen.get_release(get_study(user, slug), name), user)
+    return frozen.archive_response(frozen.get_release(study, name), user)
 
 
-def withdraw_page(request: HttpRequest, slug: str, name: str) -> HttpResponseBase:
+@owner_page("releases/<str:name>/withdraw", "study-release-withdraw")
+def withdraw_page(request: HttpRequest, study: Study, name: str) -> HttpResponseBase:
     user = user_of(request)
-    study = get_study(user, slug)
     release, form = frozen.get_release(study, name), forms.WithdrawalForm(request)
 
     def withdraw(reason: str) -> HttpResponseBase:
         frozen.withdraw_release(release, reason, user)
         messages.success(request, f"Release {release} is withdrawn.")
-        return redirect("admin:study-export", slug)
+        return redirect("admin:study-export", study.slug)
 
-    return form.submit(withdraw) or page(
-        request, "withdraw", study, f"Withdraw release {release}", form=form, tab="admin:study-export"
+    return form.submit(withdraw) or study_page(
+        request,
+        study,
+        "releases/withdraw",
+        f"Withdraw release {release}",
+        form=form,
+        tab="admin:study-export",
     )

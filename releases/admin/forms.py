@@ -4,7 +4,7 @@ from django import forms
 from django.http import HttpRequest
 
 from questions.models import InferenceType, Question
-from releases.admin.pages import PageForm
+from releases.admin.page_form import PageForm
 from releases.analysis import DEFAULT_READER
 from releases.formats import FORMATS
 from releases.formats.context import LARGEST_SEED

@@ -141,7 +141,7 @@ def test_the_default_reader_finds_an_answer_in_a_late_window():
 
 def test_the_export_page_names_analyses_that_outlive_an_erasure(client, owner, question, analysis):
     client.force_login(owner.user)
-    url = "/admin/releases/release/pilot/export/"
+    url = "/admin/studies/study/pilot/export/"
     assert "may keep copies" not in client.get(url).text
     erase_member(question.writer, owner.user, remove_questions=True)
     assert "may keep copies" in client.get(url).text
@@ -165,7 +165,7 @@ def test_an_owner_exports_releases_analyses_and_confirms_an_error(transactional_
             {"name": "drqa.json", "mimeType": "text/plain", "buffer": data}
         )
 
-    home = "/admin/releases/release/pilot/"
+    home = "/admin/studies/study/pilot/"
     page = open_page(owner, f"{home}export/")
     page.get_by_role("button", name="Download").click()
     assert "holds no questions" in page.get_by_role("alert").inner_text()

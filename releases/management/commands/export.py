@@ -2,11 +2,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from pairs.counting import counted
 from releases.exporting import CHOICES, EMPTY, Export
 from releases.formats import FORMATS
 from releases.management.output import add_output, deliver
 from studies import commands
+from studies.numbers import counted
 
 
 class Command(commands.Command):

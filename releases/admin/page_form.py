@@ -1,16 +1,14 @@
-"""What the pages share."""
+"""A form that shares its page with others."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django import forms
-from django.contrib import admin
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
 from studies.errors import Refused
-from studies.models import Job, Study
+from studies.models import Job
 
 
 class PageForm(forms.Form):
@@ -31,8 +29,3 @@ class PageForm(forms.Form):
             self.add_error(None, str(refusal))
             return None
         return redirect("admin:studies_job_change", outcome.pk) if isinstance(outcome, Job) else outcome
-
-
-def page(request: HttpRequest, template: str, study: Study, title: str, **context: Any) -> HttpResponse:
-    context |= {"study": study, "title": title}
-    return render(request, f"admin/releases/{template}.html", admin.site.each_context(request) | context)

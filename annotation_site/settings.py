@@ -164,7 +164,7 @@ JOB_STALE_SECONDS = environment.whole_number("PARALLELQA_JOB_STALE_SECONDS", 30)
 _redis = environment.url("REDIS_URL", "redis", "rediss")
 EMBEDDED_BROKER = _redis is None
 BROKER_FOLDER = HOME / "broker"
-CELERY_BROKER_URL = _redis.geturl() if _redis else "filesystem://"
+CELERY_BROKER_URL = _redis.geturl() if _redis else "filesystem://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_connect_timeout": 1, "socket_timeout": 10}
     if _redis

@@ -12,6 +12,7 @@ def has_pairs_to_write(study: Study) -> bool:
     empty = Q(state=Task.State.LEASED) & ~Q(Exists(Question.objects.filter(task=OuterRef("pk"))))
     tasks = study.tasks.filter(Q(state=Task.State.OPEN) | empty, kind=Task.Kind.WRITE)
     fresh = study.pairs.filter(state=Pair.State.READY, slots__lt=study.writers_per_pair)
+    # Both are asked, so that the dashboard makes the same queries in any study.
     return fresh.exists() | tasks.filter(pair__state=Pair.State.READY).exists()
 
 

@@ -29,7 +29,7 @@ def dashboard(request: HttpRequest, slug: str) -> HttpResponse:
         "dashboard/dashboard",
         "Dashboard",
         summary=summary,
-        progress=Bar("Accepted", min(share, 1), f"{int(share * 100)}%", tone="good"),
+        progress=Bar("Accepted", min(share, 1), f"{int(share * 1000) / 10:g}%", tone="good"),
         pair_bars=_funnel_bars(summary.funnel[:3]),
         question_bars=_funnel_bars(summary.funnel[3:]),
         human_bars=[
@@ -37,12 +37,14 @@ def dashboard(request: HttpRequest, slug: str) -> HttpResponse:
             estimate_bar("EM, both passages", both.exact_match),
             estimate_bar("F1, one passage", alone.f1, tone="muted"),
             estimate_bar("F1, both passages", both.f1),
+            estimate_bar("One passage: right and sure", summary.human.right_and_sure, tone="muted"),
+            estimate_bar("One passage: right by a guess", summary.human.right_by_guess, tone="muted"),
         ],
         agreement_bars=[
             estimate_bar("Answers, EM", agreed.answers.exact_match),
             estimate_bar("Answers, F1", agreed.answers.f1),
             estimate_bar("Same verdict", agreed.verdicts),
         ],
-        writers=summary.writers[:_PEOPLE],
-        validators=summary.validators[:_PEOPLE],
+        writers=[each for each in summary.writers[:_PEOPLE] if each.written],
+        validators=[each for each in summary.validators[:_PEOPLE] if each.validated or each.control_accuracy],
     )

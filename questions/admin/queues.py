@@ -93,6 +93,6 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         waiting_writers=writers_awaiting_review(study).select_related("user")[:20],
         with_validators=submitted - sizes["stranded"],
         backlog=submitted > LONGEST_WAITING and LONGEST_WAITING,
-        validates=validates(user),
+        validates=validates(user) and submitted > sizes["stranded"],
         last_step=last_own_step(user, study),
     )

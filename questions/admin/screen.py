@@ -15,11 +15,12 @@ from questions.checks.advice import LABELS
 from questions.dashboard.people import writer_record
 from questions.dashboard.queues import QUEUES
 from questions.marking import Mark
-from questions.models import Decision, Question, Reason, Validation
+from questions.models import Decision, Question, Reason, Validation, Why
 from questions.pay.signals import question_signals
 from questions.reviewing.decisions import can_leave, can_undo, state_token
 from questions.reviewing.queue import review_reason
 from questions.reviewing.spans import can_keep
+from questions.validating.settling import earned_by
 from studies.access import user_of
 from studies.admin.pages import study_page
 from studies.errors import Refused
@@ -49,6 +50,12 @@ def panes(pair: Pair, spans: list[Marked]) -> dict[str, Any]:
     return {"passages": shown, "passage_data": data}
 
 
+def _why(question: Question) -> str:
+    """A first batch is held whatever its validators found, and their finding is what matters."""
+    reason = review_reason(question) or question.status_reason
+    return (reason == Why.PROBATION and earned_by(question).reason) or reason
+
+
 def show(request: HttpRequest, question: Question, key: str, refusal: Refused | None = None) -> HttpResponse:
     user, study = user_of(request), question.study
     record_pairs_seen(user.pk, [question.pair])
@@ -70,7 +77,7 @@ def show(request: HttpRequest, question: Question, key: str, refusal: Refused | 
         tab="admin:study-review" if queue else "admin:study-questions",
         question=question,
         token=state_token(question),
-        why=review_reason(question) or question.status_reason,
+        why=_why(question),
         key=key,
         queue=queue,
         left=queue and queue.select(study.questions.all()).count(),

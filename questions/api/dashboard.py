@@ -35,6 +35,8 @@ class AnswerScoresSerializer(fields.Serializer):
 class HumanScoresSerializer(fields.Serializer):
     one_passage = AnswerScoresSerializer()
     both_passages = AnswerScoresSerializer()
+    right_and_sure = EstimateSerializer(allow_null=True)
+    right_by_guess = EstimateSerializer(allow_null=True)
     knew_already = fields.IntegerField()
     discounted = fields.IntegerField()
 

@@ -12,6 +12,7 @@ from questions.intervals import Estimate, mean_from_sums, mean_of, wilson
 from questions.models import Validation
 from questions.scoring import exact_match, f1
 from questions.validating.blindness import as_one
+from questions.validating.rules import MATCHING_F1
 from studies.models import Study
 
 # Agreement is scored in Python. This many questions already pin it to about two points.
@@ -30,6 +31,8 @@ class Scores:
 class HumanScores:
     one_passage: Scores
     both_passages: Scores
+    right_and_sure: Estimate | None  # with one passage, which sends a question back
+    right_by_guess: Estimate | None  # with one passage, which does not
     knew_already: int  # validations left out, as the validator knew the answer
     discounted: int  # validations left out, as the validator was paused
 
@@ -47,6 +50,10 @@ def human_scores(study: Study) -> HumanScores:
     kept = Q(discounted=False, knew_already=False)
     columns: dict[str, Any] = {
         "n": Count("pk", filter=kept),
+        "sure": Count("pk", filter=kept & Q(outcome=Validation.Outcome.ONE_PASSAGE)),
+        "guess": Count(
+            "pk", filter=kept & Q(confidence=Validation.Confidence.GUESS, single_f1__gte=MATCHING_F1)
+        ),
         "knew": Count("pk", filter=Q(discounted=False, knew_already=True)),
         "set_aside": Count("pk", filter=Q(discounted=True)),
     }
@@ -62,7 +69,8 @@ def human_scores(study: Study) -> HumanScores:
             mean_from_sums(sums[f"{stage}_total"], sums[f"{stage}_squares"], sums["n"]),
         )
 
-    return HumanScores(scores("single"), scores("both"), sums["knew"], sums["set_aside"])
+    sure, guess = (wilson(sums[how], sums["n"]) for how in ("sure", "guess"))
+    return HumanScores(scores("single"), scores("both"), sure, guess, sums["knew"], sums["set_aside"])
 
 
 def _compare(one: dict[str, Any] | None, other: dict[str, Any] | None) -> tuple[float, float]:

@@ -35,8 +35,12 @@ def _page(study: Study, name: str, *more: str) -> str:
     return reverse(f"admin:study-{name}", args=[study.slug, *more])
 
 
-def _in_review(study: Study, rows: list[Row], sizes: dict[str, int]) -> Iterator[Stuck]:
+def _in_review(
+    study: Study, sizes: dict[str, int], rows: list[Row], validators: list[Validator]
+) -> Iterator[Stuck]:
     advice = advice_on_stranded(study).removesuffix(".") or "Review them, or invite another validator"
+    if knew := sum(validator.knew_already for validator in validators):
+        advice = f"Validators knew {counted(knew, 'answer')} already, and each needs another try. {advice}"
     wordings = {
         "stranded": ("has", "have", f"no blind validator left. {advice}"),
         "probation": ("is", "are", "in new writers’ first batches"),
@@ -124,7 +128,7 @@ def what_is_stuck(
     message = "The study is not open, so nobody gets a task."
     found = [
         Stuck("not_open", int(idle), message, "Open it", _page(study, "home"), True),
-        *_in_review(study, rows, sizes),
+        *_in_review(study, sizes, rows, validators),
         *_in_people(study, rows, validators, able),
         _skipped_by_all(study, able),
         *_in_supply(study, rows, stages),

@@ -4,12 +4,14 @@ from django.db import transaction
 
 from questions.models import Decision, Question, Verdict
 from questions.reviewing.rewording import reword
-from questions.validating.rules import State, Status
+from questions.validating.rules import PASSED, State, Status
 from questions.validating.settling import (
+    counted_on,
+    earned_by,
+    feedback_from,
     history_of,
     lock_question,
     move,
-    passes_blind,
     settle,
     snapshot,
     state_of,
@@ -53,7 +55,7 @@ def open_for_review(question: Question, user: User, expected: str | None) -> Que
 
 
 def _level(question: Question) -> str:
-    blind = question.validation == Question.Level.BLIND or passes_blind(question)
+    blind = question.validation == Question.Level.BLIND or earned_by(question) == PASSED
     return Question.Level.BLIND if blind else Question.Level.REVIEWED
 
 
@@ -80,6 +82,8 @@ def decide(
     if question.status == Status.CONTROL:
         raise Refused(f"{question} is a control, which is never part of the data set.")
     reason, comment = check_remarks(reason, comment)
+    if verdict == Verdict.RETURN and not comment:
+        comment = feedback_from(counted_on(question))
     accepting = verdict == Verdict.ACCEPT
     state = State(_STATUS_FOR[verdict], "" if accepting else reason, _level(question) if accepting else "")
     if _repeats(question, user, state, comment):

@@ -52,12 +52,18 @@ def fix_spans(
 
 
 def can_keep(question: Question, validation: Validation) -> bool:
-    """Whether the validator's answer from both passages is new, and shares words with the writer's."""
+    """Whether the validator's answer from both passages is new, and overlaps or means the writer's."""
     answer = validation.both_answer
     if not answer or validation.question_id != question.pk or validation.discounted:
         return False
-    known = [question.answer, *map(Span.of, question.further_answers)]
-    return Span.of(answer) not in known and scoring.f1(answer["text"], question.answer_text) > 0
+    text, first = answer["text"], validation.single_answer
+    known = [
+        question.answer_text,
+        *(Span.of(span).cut(question.pair.texts) for span in question.further_answers),
+    ]
+    means_it = validation.same_meaning and first and scoring.exact_match(text, first["text"])
+    is_new = not any(scoring.exact_match(text, gold) for gold in known)
+    return is_new and bool(means_it or scoring.f1(text, question.answer_text))
 
 
 @transaction.atomic
@@ -68,7 +74,7 @@ def keep_answer(
     question = open_for_review(question, user, expected)
     if not can_keep(question, validation):
         raise Refused(
-            "Only an answer that matches or overlaps the writer's, and is not kept yet, can be kept."
+            "Only an answer that overlaps or means the writer's, and would score differently, can be kept."
         )
     before = snapshot(question, "further_answers")
     question.further_answers = [*question.further_answers, validation.both_answer]

@@ -48,9 +48,8 @@ def counted_on(question: Question) -> list[Validation]:
     ]
 
 
-def passes_blind(question: Question) -> bool:
-    quorum = question.study.validators_per_question
-    return rules.state_earned(question, counted_on(question), quorum) == rules.PASSED
+def earned_by(question: Question) -> State:
+    return rules.state_earned(question, counted_on(question), question.study.validators_per_question)
 
 
 def state_of(question: Question) -> State:
@@ -87,7 +86,7 @@ def _reviewer_has_ruled(question: Question) -> bool:
     return False
 
 
-def _feedback(validations: list[Validation]) -> str:
+def feedback_from(validations: list[Validation]) -> str:
     notes = [
         f"A validator answered “{each.single_answer['text']}” from the {Side(each.side).label} passage alone."
         for each in validations
@@ -122,5 +121,5 @@ def settle(question: Question) -> bool:
         return False
     if state == state_of(question):
         return False
-    move(question, state, comment=_feedback(validations) if state.status == Status.RETURNED else "")
+    move(question, state, comment=feedback_from(validations) if state.status == Status.RETURNED else "")
     return True

@@ -93,7 +93,7 @@ def _why_none(member: Member) -> NoTask:
     if member.study.questions.filter(status=Question.Status.SUBMITTED).exists():
         return NoTask(
             "none_blind",
-            "The waiting questions are your own or on passages that you have seen. Others will check them.",
+            "You have done all that you can for now. What still waits needs someone who has not seen it.",
         )
     return NoTask("no_work", "No question is waiting to be validated. More may come as people write.")
 

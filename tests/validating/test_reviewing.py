@@ -5,7 +5,7 @@ import pytest
 from questions.reviewing.decisions import can_undo, decide, state_token, undo
 from questions.reviewing.people import pause_validator
 from questions.reviewing.queue import audits, review_queue
-from questions.reviewing.spans import fix_spans, keep_answer
+from questions.reviewing.spans import can_keep, fix_spans, keep_answer
 from questions.spans import Span
 from questions.writing.submitting import revise_question
 from studies.errors import Conflict, Refused
@@ -141,3 +141,24 @@ def test_a_matching_answer_is_kept_once_as_further_gold(study, question, reviewe
         with pytest.raises(Refused):
             keep_answer(question, reviewer.user, validation)
     assert undo(question, reviewer.user).further_answers == []
+
+
+@pytest.mark.parametrize(
+    ("both", "same_meaning", "offered"),
+    [
+        ("the Tarn bridge", False, False),
+        ("bridge", False, True),
+        ("Oslo", True, True),
+        ("Oslo", False, False),
+    ],
+)
+def test_only_an_answer_that_adds_a_gold_form_can_be_kept(writer, validator, both, same_meaning, offered):
+    [question] = ask(writer, answer="Tarn bridge")
+    Desk(validator).validate("Oslo", both=both, same_meaning=same_meaning)
+    assert can_keep(question, question.validations.get()) is offered
+
+
+def test_a_return_without_a_comment_quotes_the_validator(question, validator, reviewer):
+    Desk(validator).validate("Lima", "sure")
+    decide(question, reviewer.user, "return", reason="one_passage")
+    assert "answered “Lima”" in question.decisions.get(kind="ruling").comment

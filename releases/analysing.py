@@ -69,7 +69,11 @@ def add_predictions(analysis: Analysis, user: User, file: UploadedFile, name: st
 def add_reader(analysis: Analysis, user: User, model: str) -> Job:
     params: dict[str, Any] = {"analysis": analysis.pk, "model": _hub_name(model)}
     return enqueue(
-        "releases.analysis_jobs.run_reader", f"Run {model}", study=analysis.study, user=user, **params
+        "releases.analysis_jobs.run_reader",
+        f"Run the reader {model}",
+        study=analysis.study,
+        user=user,
+        **params,
     )
 
 

@@ -49,10 +49,8 @@ def make_release(run: Run, **options: Any) -> dict[str, Any]:
         run.remember(folder=release.folder)
         _freeze(run, release, plan)
     sizes = ", ".join(f"{split} {release.splits[split]:,}" for split in SPLITS if split in release.splits)
-    left_out = run.job.result.get("left_out", 0)
     return {
-        "problems": [f"{counted(left_out, 'pair')} left out, as each ties two splits together."]
-        * bool(left_out),
+        "problems": run.job.result.get("problems", []),
         "summary": f"Release {release} holds {counted(sum(release.splits.values()), 'question')}: {sizes}.",
         "release": release.name,
         "sha256": release.sha256,
@@ -68,7 +66,6 @@ def _freeze(run: Run, release: Release, plan: Plan) -> None:
         contents = _contents(release, plan)
         run.report(0, None, "Taking the snapshot")
         splits, held, left_out = _snapshot(study, plan, release.path)
-        run.remember(left_out=left_out)
         contents.method = describe_method(plan.selection(study))
 
         def pairs(split: str) -> Iterator[PairRecord]:
@@ -79,6 +76,7 @@ def _freeze(run: Run, release: Release, plan: Plan) -> None:
         layouts = [frozen.layout_of(release, split) for split in splits]
         archive = release.path / frozen.ARCHIVE
         release.checksums = write_archive(archive, contents, layouts, pairs)
+        run.remember(problems=_problems(contents, left_out))
         release.splits, release.size, release.sha256 = (
             dict(contents.questions),
             archive.stat().st_size,
@@ -88,6 +86,18 @@ def _freeze(run: Run, release: Release, plan: Plan) -> None:
         shutil.rmtree(release.path, ignore_errors=True)
         raise
     _save(run, release, plan, held)
+
+
+def _problems(contents: Contents, left_out: int) -> list[str]:
+    problems = []
+    if left_out:
+        problems.append(f"{counted(left_out, 'pair')} left out, as each ties two splits together.")
+    if contents.unlicensed_news:
+        problems.append(
+            f"It holds the news text of {counted(contents.unlicensed_news, 'pair')} with no recorded licence. "
+            "Unless you may redistribute that, publish a release that leaves out the news text."
+        )
+    return problems
 
 
 def _contents(release: Release, plan: Plan) -> Contents:

@@ -63,7 +63,9 @@ def _agreement(study: Study) -> list[str]:
     human, agreed = human_scores(study), agreement(study)
     verdicts = _percent(agreed.verdicts) if agreed.verdicts else "not measured"
     return [
-        "These figures cover every question validated in the study, accepted or not.",
+        "These figures cover the study's validations, whether or not the question was accepted. "
+        f"Left out against the writer: {human.knew_already:,} where the validator knew the answer already, "
+        f"and {human.discounted:,} by validators who were discounted.",
         _scores("Validators against the writer, with one passage", human.one_passage),
         _scores("Validators against the writer, with both", human.both_passages),
         _scores("One validator against another, with both", agreed.answers),

@@ -17,7 +17,7 @@ HELP = {
     "name": "Such as v1.0. A name is never used twice.",
     "shares": "Train, dev and test. 0/0/100 makes a test set alone.",
     "separate_writers": "Keep each writer's questions in one split.",
-    "new_splits": "Draw the splits anew. Files that were given out before then overlap with them.",
+    "new_splits": "Draw new splits. A question of an earlier training file may then land in the test set.",
     "without_news": "Leave out the news text, where it may not be redistributed.",
     "validation": "Only these validation levels. With none chosen, all.",
     "inference_type": "Only these inference types. With none chosen, all.",

@@ -1,10 +1,11 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
-from rest_framework.parsers import MultiPartParser
+from rest_framework.parsers import BaseParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -46,7 +47,7 @@ class WikiUploadSerializer(_UploadSerializer):
 
 
 class UploadView(View):
-    parser_classes = [MultiPartParser]
+    parser_classes: Sequence[type[BaseParser]] = [MultiPartParser]
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         refuse_oversized(request._request)  # before the check of a browser's login reads the body

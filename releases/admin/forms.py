@@ -8,6 +8,7 @@ from releases.admin.page_form import PageForm
 from releases.analysis import DEFAULT_READER
 from releases.formats import FORMATS
 from releases.formats.context import LARGEST_SEED
+from releases.models import Placement
 from releases.releasing import HELP, Plan
 from releases.splits import SPLITS
 from studies.models import Study
@@ -70,6 +71,7 @@ class ExportForm(_SourceForm):
 
 class ReleaseForm(PageForm):
     prefix = "release"
+    of_the_card = ("creator", "licence", "url", "description", "supersedes")
     name = forms.CharField(max_length=60, help_text=HELP["name"])
     shares = forms.CharField(max_length=20, initial=Plan.shares, help_text=HELP["shares"])
     separate_writers = forms.BooleanField(required=False, label=HELP["separate_writers"].rstrip("."))
@@ -89,8 +91,11 @@ class ReleaseForm(PageForm):
 
     def __init__(self, request: HttpRequest, study: Study) -> None:
         super().__init__(request)
-        self.fields["supersedes"] = _releases(study, "No earlier release", standing=False)
-        self.initial["supersedes"] = request.GET.get("supersedes")
+        if not Placement.objects.filter(pair__study=study).exists():
+            del self.fields["new_splits"]
+        if study.releases.exists():
+            self.fields["supersedes"] = _releases(study, "No earlier release", standing=False)
+            self.initial["supersedes"] = request.GET.get("supersedes")
 
 
 class WithdrawalForm(PageForm):

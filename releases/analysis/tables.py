@@ -35,6 +35,11 @@ class Table(NamedTuple):
     rows: list[list[str]]
 
 
+def label_of(value: str) -> str:
+    """A side, inference type or validation level as the pages word it."""
+    return "Wikipedia" if value == "wiki" else value[:1].upper() + value[1:].replace("_", "-")
+
+
 def _figure(percent: float, interval: Sequence[float]) -> str:
     return f"{percent:.2f} ({interval[0]:.1f}–{interval[1]:.1f})"
 
@@ -70,7 +75,10 @@ def answers_table(found: Mapping[str, Any]) -> Table:
 def spreads(found: Mapping[str, Any]) -> dict[str, list[tuple[str, int]]]:
     """The counts that the data has, in the order to show them. PostgreSQL does not keep the order of keys."""
     ordered = {
-        name: sorted(found[key].items(), key=lambda row: (row[0].startswith("("), -row[1], row[0]))
+        name: sorted(
+            ((label_of(value), count) for value, count in found[key].items()),
+            key=lambda row: (row[0].startswith("("), -row[1], row[0]),
+        )
         for key, name in DISTRIBUTIONS.items()
         if found[key]
     }
@@ -102,7 +110,7 @@ def score_tables(systems: Mapping[str, Mapping[str, Any]]) -> list[Table]:
         parts = [scores[f"by_{label}"] for scores in systems.values()]
         rows = [
             [
-                value,
+                label_of(value),
                 f"{size['questions']:,}",
                 *(f"{p[value]['exact_match']:.1f} / {p[value]['f1']:.1f}" for p in parts),
             ]

@@ -3,11 +3,12 @@
 import json
 from collections import Counter
 
-from releases.analysis.tables import Table, as_markdown, escape_markdown
+from releases.analysis.tables import Table, as_markdown, escape_markdown, label_of
 from releases.package.contents import UNSTATED, Contents
 
 _LEVELS = {
-    "blind": "A validator could not tell the answer from one passage, and found it with both",
+    "blind": "With one passage a validator was wrong, or could only guess between two candidates that they "
+    "marked; with both they found the answer",
     "reviewed": "A reviewer, shown everything, judged that both passages are needed",
     "imported": "It was imported as accepted; this study did not test it",
 }
@@ -70,13 +71,12 @@ def _rows(counts: Counter[str]) -> list[list[str]]:
 def _counts(contents: Contents) -> str:
     splits = [[*row, f"{contents.pairs[row[0]]:,}"] for row in _rows(contents.questions)]
     levels = [[*row, _LEVELS.get(row[0], "")] for row in _rows(contents.labels["validation"])]
+    types = [[label_of(name), *rest] for name, *rest in _rows(contents.labels["inference_type"])]
     tables = as_markdown(
         [
             Table("By split", ["Split", "Questions", "Share", "Pairs"], splits),
             Table("By validation level", ["Level", "Questions", "Share", "Meaning"], levels),
-            Table(
-                "By inference type", ["Type", "Questions", "Share"], _rows(contents.labels["inference_type"])
-            ),
+            Table("By inference type", ["Type", "Questions", "Share"], types),
         ]
     )
     writers = Counter({name: count for name, count in contents.labels["writer"].items() if name})

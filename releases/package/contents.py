@@ -51,6 +51,13 @@ class Contents:
             self.sources[side, pair.source(side) or UNSTATED, pair.passage(side).licence or UNSTATED] += 1
 
     @property
+    def unlicensed_news(self) -> int:
+        counts = (
+            n for (side, _, licence), n in self.sources.items() if (side, licence) == ("news", UNSTATED)
+        )
+        return 0 if self.without_news else sum(counts)
+
+    @property
     def columns(self) -> dict[str, str]:
         return {
             name: text for name, text in TEXT_COLUMNS.items() if name != "context" or not self.without_news

@@ -187,7 +187,7 @@ def test_an_owner_exports_releases_analyses_and_confirms_an_error(transactional_
         ("inference", "entity_type", True)
     ]
 
-    page.goto(f"{home}new/")
+    page.goto(f"{home}releases/new/")
     page.get_by_label("Name").fill("v1")
     page.goto(sent("Freeze the release")["url"])
     with page.expect_download() as started:

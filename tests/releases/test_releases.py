@@ -206,3 +206,13 @@ def test_a_live_export_can_leave_out_the_news(filled, study, owner):
     assert b"sailed" not in exported(study, "pairs", without_news=True)
     reply = cast.api(owner).get("/api/studies/pilot/export/squad/?without_news=true")
     assert reply.status_code == 400 and "restore_news" in json.loads(reply.content)["detail"]
+
+
+def test_a_release_names_news_that_has_no_licence(study):
+    bare = line(9)
+    del bare["news"]["licence"]
+    bring(study, [bare, *(line(number) for number in range(3))])
+    for name, options in (("v1", []), ("v2", ["--without-news"])):
+        out = io.StringIO()
+        call_command("make_release", "pilot", name, *options, stdout=out)
+        assert ("1 pair with no recorded licence" in out.getvalue()) == (not options)

@@ -94,8 +94,8 @@ def _problems(contents: Contents, left_out: int) -> list[str]:
         problems.append(f"{counted(left_out, 'pair')} left out, as each ties two splits together.")
     if contents.unlicensed_news:
         problems.append(
-            f"It holds the news text of {counted(contents.unlicensed_news, 'pair')} with no recorded licence. "
-            "Unless you may redistribute that, publish a release that leaves out the news text."
+            f"It holds the news text of {counted(contents.unlicensed_news, 'pair')} with no recorded "
+            "licence. Unless you may redistribute that, publish a release that leaves out the news text."
         )
     return problems
 

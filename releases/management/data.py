@@ -18,6 +18,9 @@ from studies.errors import Refused
 
 class DataCommand(commands.Command):
     def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "file", nargs="?", type=Path, metavar="FILE", help="SQuAD 1.1 or 2.0, or flat rows"
+        )
         parser.add_argument("--study", help="use a study's accepted questions in place of FILE")
         parser.add_argument("--release", default="", metavar="NAME", help="with --study: one of its releases")
         parser.add_argument("--split", choices=SPLITS, default="", help="with --study: one split")

@@ -6,12 +6,14 @@ from typing import Any
 from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
 from studies.access import get_study, user_of
 from studies.models import Role, Study
-from studies.pages.base import View
+
+View = Callable[..., HttpResponseBase]  # A page, or a download.
 
 # Filled as the admin modules are imported, and served by the Study admin.
 OWNER_URLS: list[URLPattern] = []
@@ -21,7 +23,7 @@ def owner_page(route: str, name: str) -> Callable[[View], View]:
     """Serve the view at SLUG/route/, to the study's owners only. It is called with the study."""
 
     def register(view: View) -> View:
-        def checked(request: HttpRequest, study: str, **arguments: Any) -> HttpResponse:
+        def checked(request: HttpRequest, study: str, **arguments: Any) -> HttpResponseBase:
             return view(request, get_study(user_of(request), study), **arguments)
 
         OWNER_URLS.append(path(f"<slug:study>/{route}/", admin.site.admin_view(checked), name=name))

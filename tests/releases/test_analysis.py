@@ -66,7 +66,7 @@ def test_systems_stand_side_by_side_by_type_and_level(study, tmp_path):
     assert systems["good"]["by_inference_type"]["spatial"]["exact_match"] == 100
     assert systems["good"]["by_validation"]["imported"]["exact_match"] == 0
     assert (systems["poor"]["f1"], systems["poor"]["missing"]) == (0, 1)
-    assert r"blind & 1 & 100.0 / 100.0 & 0.0 / 0.0 \\" in run(
+    assert r"Blind & 1 & 100.0 / 100.0 & 0.0 / 0.0 \\" in run(
         "score", "--study", "pilot", good, poor, "--latex"
     )
 

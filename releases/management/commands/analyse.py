@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -13,15 +12,12 @@ class Command(DataCommand):
     example = "dev-v1.1.json --json"
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument(
-            "file", nargs="?", type=Path, metavar="FILE", help="SQuAD 1.1 or 2.0, or flat rows"
-        )
+        super().add_arguments(parser)
         parser.add_argument(
             "--all-entities",
             action="store_true",
             help=f"run NER on every answer, not on {ENTITY_SAMPLE:,} at random",
         )
-        super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         paragraphs = self.paragraphs(options["file"], options)

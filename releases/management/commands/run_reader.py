@@ -20,14 +20,11 @@ class Command(DataCommand):
     example = "--study pilot -o predictions"
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument(
-            "file", nargs="?", type=Path, metavar="FILE", help="SQuAD 1.1 or 2.0, or flat rows"
-        )
+        super().add_arguments(parser)
         parser.add_argument(
             "--model", default=DEFAULT_READER, help=f"a name or folder; default: {DEFAULT_READER}"
         )
         parser.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="keep the predictions here")
-        super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         paragraphs, folder = self.paragraphs(options["file"], options), options["output"]

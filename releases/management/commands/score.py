@@ -17,13 +17,10 @@ class Command(DataCommand):
     example = "pilot.json bidaf.json drqa.json"
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument(
-            "file", nargs="?", type=Path, metavar="FILE", help="SQuAD 1.1 or 2.0, or flat rows"
-        )
+        super().add_arguments(parser)
         parser.add_argument(
             "predictions", nargs="+", type=Path, metavar="PREDICTIONS", help='{"id": "answer"}'
         )
-        super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         file, paths = options["file"], options["predictions"]

@@ -56,7 +56,7 @@ def test_a_newcomer_goes_from_the_instructions_through_the_tutorial_and_test(stu
     page.get_by_role("button", name="Check my answer").click()
     expect(page.get_by_role("alert")).to_contain_text("Select the answer")
     drag(page, "news", "open a bookshop")
-    check(page, "Right: open a bookshop")
+    check(page, "Right. open a bookshop")
     for choice in ("the news is enough", "rescued four", "In 1998"):
         page.get_by_role("link", name="Next").click()
         page.get_by_label(choice).check()
@@ -83,7 +83,7 @@ def test_an_answer_is_marked_by_touch(study, open_page):
     for word in ("open", "bookshop"):
         tap_on(page, "news", word)
     assert_accessible(page)
-    check(page, "Right: open a bookshop")
+    check(page, "Right. open a bookshop")
 
 
 def test_an_answer_is_marked_by_keyboard(study, open_page):

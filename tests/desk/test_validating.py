@@ -115,3 +115,19 @@ def test_an_answer_changed_after_a_dropped_reply_stays_locked(open_page, questio
     answer(page, "Lima")
     at_stage(page, "Both passages")
     assert Validation.objects.get().single_answer["text"] == "Oslo"
+
+
+def test_on_a_phone_the_second_passage_comes_into_view_and_the_first_answer_can_be_kept(
+    open_page, writer, validator
+):
+    cast.make_pair(writer.study, f"{cast.NEWS} {'The rain went on all day. ' * 60}")
+    cast.write(writer)
+    page = open_desk(open_page, validator, "validate", width=390, height=700)
+    answer(page, "Oslo", "sure")
+    at_stage(page, "Both passages")
+    expect(page.locator(".pane.wiki h2")).to_be_in_viewport()
+    page.reload()
+    page.get_by_role("button", name="Keep it").click()
+    page.click("#submit")
+    at_stage(page, "Verdict")
+    assert Validation.objects.get().both_answer["text"] == "Oslo"

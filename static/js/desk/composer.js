@@ -95,7 +95,7 @@ function draw() {
     chip("evidence", span, { remove: () => marks.set({ evidence: evidence.filter((other) => other !== span) }) });
   const own = ownSentence();
   fillChips($("evidence"), evidenceHint(marks.now), chosenEvidence().map(removable), own && chip("evidence", own));
-  coach(place.check, { text: $("question").value, answer, question: place.question });
+  coach(place.check, { text: $("question").value, answer, evidence: allEvidence(), question: place.question });
 }
 
 function whatIsMissing({ text, answer }) {

@@ -2,9 +2,10 @@
 
 import { request } from "./api.js";
 import { Marks, chip, fillChips, hint, showPassages } from "./board.js";
-import { $, el, fill } from "./dom.js";
+import { $, button, el, fill } from "./dom.js";
 import { keep, kept } from "./drafts.js";
 import { addShortcuts, attempt, say, showPart, thenDo } from "./frame.js";
+import { SIDES } from "./pane.js";
 import { begin, clearDesk, hold, skipTask, takeTask } from "./tasks.js";
 
 const form = $("dock");
@@ -14,6 +15,10 @@ let task, question, view, marks;
 const step = () => `${task.id}:${task.stage}:${question.id}`;
 const isGuess = () => task.stage === "single" && fields.confidence.value === "guess";
 const rival = () => (isGuess() ? marks.now.rival : null);
+// The server sends no answer back before the verdict, so this browser remembers the first ones.
+const firstAnswers = () => kept("first-answers").get("") ?? {};
+const firstAnswer = () => firstAnswers()[`${task.id}:${question.id}`];
+const jumpTo = (side) => view.pane({ side }).body.parentElement.scrollIntoView();
 
 function onSelect(span) {
   fields.no_answer.checked = false;
@@ -32,6 +37,7 @@ function draw() {
       single: task.stage === "single",
       guess: isGuess(),
       both: task.stage === "both",
+      remembered: task.stage === "both" && Boolean(firstAnswer()),
       answering: task.stage !== "verdict",
       verdict: task.stage === "verdict",
       differs: task.stage === "verdict" && !question.single_matches,
@@ -56,16 +62,26 @@ function showComparison({ answer, single_answer: alone, both_answer: both }) {
   fill($("second-answer"), both?.text ?? "No answer");
 }
 
+/** On a phone the passages are stacked, and the second is out of sight. */
+function showNewPassages(known) {
+  view = showPassages(task.passages, { onSelect: task.stage !== "verdict" ? onSelect : null });
+  const sides = task.passages.map(({ side }) => side);
+  fill($("jumps"), sides.length > 1 && sides.map((side) => button(SIDES[side], () => jumpTo(side), { class: "quiet" })));
+  if (known?.length === 1) jumpTo(sides.find((side) => side !== known[0].side));
+}
+
 function open(reply) {
-  const samePassages = task?.id === reply.id && task.stage === reply.stage;
+  const known = task?.id === reply.id ? task.passages : null;
+  const samePassages = known && task.stage === reply.stage;
   task = reply;
   [question] = task.questions;
   showPart("work");
-  if (!samePassages) view = showPassages(task.passages, { onSelect: task.stage !== "verdict" ? onSelect : null });
+  if (!samePassages) showNewPassages(known);
   for (const item of $("stages").children) item.setAttribute("aria-current", item.dataset.stage === task.stage && "step");
   fill($("asking"), question.text);
-  fill($("progress"), task.questions.length > 1 && `${task.questions.length} questions left at this stage`);
+  fill($("progress"), task.questions.length > 1 && [`${task.questions.length} questions left`, el("span", {}, " at this stage")]);
   fill($("submit"), task.stage === "verdict" ? "Send verdict" : "Lock answer");
+  fill($("kept-answer"), task.stage === "both" && firstAnswer() && view.cut(firstAnswer()));
   if (task.stage === "verdict") showComparison(question);
 
   const stored = kept("validate").get("");
@@ -143,7 +159,13 @@ async function send() {
     return say(error.message, "warning");
   }
   keep("validate", null);
-  if (reply.stage !== "done") return open(reply);
+  if (task.stage === "single") keep("first-answers", { ...firstAnswers(), [`${task.id}:${question.id}`]: marks.now.answer });
+  if (task.stage === "verdict") keep("first-answers", null);
+  if (reply.stage !== "done") {
+    const sameStage = reply.stage === task.stage;
+    open(reply);
+    return sameStage && say("Saved. Here is another question on the same text.", "success");
+  }
   await thenDo(nextTask);
   say("Thank you. That task is finished.", "success");
 }
@@ -157,6 +179,10 @@ form.oninput = ({ target }) => {
 form.onsubmit = (event) => {
   event.preventDefault();
   attempt(send);
+};
+$("keep-answer").onclick = () => {
+  fields.no_answer.checked = false;
+  marks.set({ answer: firstAnswer() });
 };
 $("skip").onclick = () => skipTask(task.id, () => thenDo(nextTask));
 for (const input of form.querySelectorAll("[aria-keyshortcuts]")) {

@@ -7,7 +7,7 @@ from django.urls import reverse
 from pairs import curating
 from pairs.keys import document_key
 from pairs.models import Exposure, Pair, WikiPage
-from questions.writing.tasks import next_writing_task
+from questions.writing.tasks import next_writing_task, skip_writing
 from studies.errors import Conflict, Refused
 from studies.jobs.runner import run_queued
 from studies.lifecycle import open_study
@@ -127,3 +127,9 @@ def test_the_list_takes_as_many_queries_for_many_pairs(pair, as_owner):
     for _ in range(20):
         cast.make_pair(pair.study)
     assert queries() == few
+
+
+def test_an_owner_sees_why_a_writer_skipped_a_pair(pair, writer, as_owner):
+    skip_writing(next_writing_task(writer), "wrong_entity")
+    for url in (page_of(pair), reverse("admin:pairs_pair_changelist")):
+        assert "Wrong page: the same name" in as_owner.get(url).text

@@ -48,7 +48,10 @@ def write_what_a_study_yields(site, folder):
     """Accept a question on each built pair, and make the files that later pages start from."""
     question = {"text": "Who opens the report?", "answer": {"side": "news", "start": 0, "end": 9}}
     pairs = map(json.loads, site.run("export", "pilot", "--format", "pairs").splitlines())
-    lines = (json.dumps(pair | {"questions": [question | {"status": "accepted"}]}) for pair in pairs)
+    lines = (
+        json.dumps(pair | {"questions": [question | {"status": "accepted", "validation": "blind"}]})
+        for pair in pairs
+    )
     (folder / "pairs.jsonl").write_text("\n".join(lines))
     site.run("import_pairs", "pilot", folder / "pairs.jsonl")
     (folder / "pairs").mkdir()

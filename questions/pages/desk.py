@@ -44,8 +44,11 @@ def _desk(
 
 
 def _first_instructions(member: Member, task_kind: str, text_kind: str) -> str:
-    """Shown until the member takes their first task of this kind."""
-    if check_gates(member, ROLE_FOR[task_kind]) or member.tasks.filter(kind=task_kind).exists():
+    """Shown until the member takes their first task of this kind, unless the tutorial has shown them."""
+    role = ROLE_FOR[task_kind]
+    if getattr(member, f"taught_as_{role}") or check_gates(member, role):
+        return ""
+    if member.tasks.filter(kind=task_kind).exists():
         return ""
     return render_markdown(current_text(member.study, text_kind).body)
 

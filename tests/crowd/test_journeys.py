@@ -71,7 +71,6 @@ def qualify(page, right=True):
 
 
 def write_one(page):
-    page.click("#start")
     expect(page.locator("#work")).to_be_visible()
     compose(page)
     submit(page)

@@ -105,7 +105,7 @@ RULES = {
     "api-analysis": Rule(OWNERS, "analysis", given={"format": "json"}),
     # Django's admin
     **_each(Rule(STAFF), "index jsi18n password_change password_change_done", "admin:"),
-    "admin:app_list": Rule(STAFF, given={"app_label": "questions"}),
+    "admin:app_list": Rule(NOBODY, given={"app_label": "questions"}),  # It only leads to the index.
     "admin:autocomplete": Rule(NOBODY),
     "admin:view_on_site": Rule(NOBODY, given={"content_type_id": 1, "object_id": 1}),
     "admin/(?P<url>.*)$": Rule(NOBODY, path="/admin/nowhere/"),

@@ -112,13 +112,15 @@ def score_file(run: Run, analysis: int, name: str, **upload: Any) -> dict[str, A
     return _outcome(found, f"{name} is scored.")
 
 
-def _add_system(run: Run, analysis: Analysis, name: str, predictions: Mapping[str, Answer]) -> None:
+def _add_system(
+    run: Run, analysis: Analysis, name: str, predictions: Mapping[str, Answer], *, sort_errors: bool = True
+) -> None:
     analysing.require_free_name(analysis, name)
     examples = (e for each in _contexts(run, analysis, "Scoring contexts") for e in each.paragraph.examples)
     scores = score(examples, predictions)
     analysis.systems.filter(name=name, scores__isnull=True).delete()
     system = analysis.systems.create(job=run.job, name=name)
-    contexts = _contexts(run, analysis, "Sorting errors")
+    contexts = _contexts(run, analysis, "Sorting errors") if sort_errors else ()
     mistakes = (mistake for context in contexts for mistake in _mistakes(system, context, predictions))
     while batch := list(islice(mistakes, _BATCH)):
         Mistake.objects.bulk_create(batch)
@@ -161,7 +163,8 @@ def run_reader(run: Run, analysis: int, model: str) -> dict[str, Any]:
             views[view][uid] = Answer(*answer)
     for view in filter(views.__contains__, baseline.VIEWS):
         if (name := baseline.system_name(model, view)) not in scored:
-            _add_system(run, found, name, views[view])
+            # Missing an answer that was never shown is no error of the paper's kinds.
+            _add_system(run, found, name, views[view], sort_errors=view != "other")
     log.unlink()
     return _outcome(found, f"{model} is scored.")
 
@@ -178,7 +181,7 @@ def _read_all(run: Run, analysis: Analysis, model: str, log: Path) -> dict[str, 
         answers = dict(map(orjson.loads, whole_lines.splitlines()))
         for paragraph in (context.paragraph for context in _contexts(run, analysis, "Reading contexts")):
             for example in (example for example in paragraph.examples if example.id not in answers):
-                answers[example.id] = baseline.read_views(reader, paragraph, example.question)
+                answers[example.id] = baseline.read_views(reader, paragraph, example)
                 file.write(orjson.dumps([example.id, answers[example.id]], default=list) + b"\n")
     return answers
 

@@ -1,12 +1,14 @@
 """Run a reader on both passages and on each alone. Torch loads only when a reader does."""
 
+import os
 from pkgutil import resolve_name
 from typing import Protocol
 
-from releases.analysis.dataset import Answer, Paragraph
+from releases.analysis.dataset import Answer, Example, Paragraph
 from studies.errors import Refused
 
-VIEWS = {"both": "both passages", "news": "news alone", "wiki": "Wikipedia alone"}
+# By the answer's place and not by source: a mean over "news alone" would mix in answers that it cannot hold.
+VIEWS = {"both": "both passages", "answer": "answer's passage alone", "other": "other passage alone"}
 
 
 class Answers(Protocol):
@@ -14,6 +16,9 @@ class Answers(Protocol):
 
 
 def load_reader(model: str) -> Answers:
+    os.environ.setdefault(
+        "OMP_WAIT_POLICY", "PASSIVE"
+    )  # Spinning threads starve each other on a busy server.
     try:
         reader = resolve_name("releases.analysis.reader:Reader")
     except ImportError:
@@ -26,12 +31,12 @@ def load_reader(model: str) -> Answers:
         raise Refused(f"The model “{model}” cannot be used: {str(error).splitlines()[0]}") from None
 
 
-def read_views(reader: Answers, paragraph: Paragraph, question: str) -> dict[str, Answer]:
+def read_views(reader: Answers, paragraph: Paragraph, example: Example) -> dict[str, Answer]:
     """Offsets are in the whole context. A context that names no passages is only read whole."""
-    found = {"both": reader.answer(question, paragraph.context)}
-    for side, part in paragraph.sides.items():
-        text, start = reader.answer(question, paragraph.context[part.start : part.end])
-        found[side] = Answer(text, part.start + (start or 0))
+    found = {"both": reader.answer(example.question, paragraph.context)}
+    for side, part in paragraph.sides.items() if example.answer_side in paragraph.sides else ():
+        text, start = reader.answer(example.question, paragraph.context[part.start : part.end])
+        found["answer" if side == example.answer_side else "other"] = Answer(text, part.start + (start or 0))
     return found
 
 

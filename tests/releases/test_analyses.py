@@ -110,9 +110,10 @@ def test_a_reader_runs_on_both_passages_and_each_alone_and_resumes(owner, analys
     run_queued()
     assert reader.asked == 12
     systems = results(owner, analysis)["systems"]
-    assert list(systems) == ["tiny, both passages", "tiny, news alone", "tiny, Wikipedia alone"]
-    alone = systems["tiny, Wikipedia alone"]["by_answer_side"]
-    assert (alone["wiki"]["f1"], alone["news"]["f1"]) == (100, 0)
+    both, alone, other = (f"tiny, {view}" for view in baseline.VIEWS.values())
+    assert list(systems) == [both, alone, other]
+    assert (systems[alone]["by_answer_side"]["wiki"]["f1"], systems[other]["f1"]) == (100, 0)
+    assert not Mistake.objects.filter(system__name=other).exists()
     assert all(each.context.text.startswith(each.text, each.start) for each in Mistake.objects.all())
     assert cast.api(owner).post(f"{analysis}reader/", {"model": "../folder"}).status_code == 400
 
@@ -120,7 +121,7 @@ def test_a_reader_runs_on_both_passages_and_each_alone_and_resumes(owner, analys
 def test_the_readers_command_keeps_its_predictions(study, reader, tmp_path):
     bring(study, [line(0), line(1)])
     call_command("run_reader", "--study", "pilot", "-o", tmp_path, stdout=io.StringIO())
-    assert json.loads((tmp_path / "wiki.json").read_text()) == {"q0": "Cork", "q1": "Cork"}
+    assert json.loads((tmp_path / "answer.json").read_text()) == {"q0": "Cork", "q1": "Cork"}
 
 
 def test_reviewers_get_the_readers_one_passage_answer(question, reader):

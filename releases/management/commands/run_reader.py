@@ -34,7 +34,7 @@ class Command(DataCommand):
         views: dict[str, dict[str, Answer]] = defaultdict(dict)
         asked = [(paragraph, example) for paragraph in paragraphs for example in paragraph.examples]
         for paragraph, example in tqdm(asked, unit=" questions", leave=False, mininterval=1):
-            for view, answer in baseline.read_views(reader, paragraph, example.question).items():
+            for view, answer in baseline.read_views(reader, paragraph, example).items():
                 views[view][example.id] = answer
         systems = {}
         for view in filter(views.__contains__, baseline.VIEWS):

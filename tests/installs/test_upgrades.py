@@ -1,6 +1,6 @@
 """tests/upgrades/ holds a filled install of each released format. Those files never change.
 
-Their texts are model-written. Each has the studies "demo" and "pilot", and an owner of "pilot" with a password.
+Their texts are model-written. Each has the studies "demo" and "pilot", and an owner with a password.
 """
 
 import io
@@ -15,7 +15,9 @@ from benchmarks import stack
 from benchmarks.workload import write_one
 from tests import needs
 
-pytestmark = pytest.mark.parametrize("backup", sorted((needs.ROOT / "tests/upgrades").glob("*.zip")), ids=lambda path: path.stem)
+pytestmark = pytest.mark.parametrize(
+    "backup", sorted((needs.ROOT / "tests/upgrades").glob("*.zip")), ids=lambda path: path.stem
+)
 OUR_TABLES = ("studies_", "pairs_", "questions_", "releases_")
 
 
@@ -31,7 +33,9 @@ def tables(backup, folder):
         path = archive.extract("database.sqlite3", folder)
     with closing(sqlite3.connect(path)) as database:
         database.row_factory = sqlite3.Row
-        names = [row["name"] for row in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        names = [
+            row["name"] for row in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        ]
         return {
             name: [{key: comparable(value) for key, value in dict(row).items()} for row in rows]
             for name in names

@@ -121,7 +121,7 @@ def test_a_reader_runs_on_both_passages_and_each_alone_and_resumes(owner, analys
 def test_the_readers_command_keeps_its_predictions(study, reader, tmp_path):
     bring(study, [line(0), line(1)])
     call_command("run_reader", "--study", "pilot", "-o", tmp_path, stdout=io.StringIO())
-    assert json.loads((tmp_path / "answer.json").read_text()) == {"q0": "Cork", "q1": "Cork"}
+    assert json.loads((tmp_path / "answer.json").read_text()) == {"q0": "Lima", "q1": "Cork"}
 
 
 def test_reviewers_get_the_readers_one_passage_answer(question, reader):

@@ -33,8 +33,9 @@ class Prepared(Generic[M]):
     @cached_property
     def _plan(self) -> tuple[Any, ...]:
         compiler: Any = self._build().query.get_compiler(connection.alias)
+        sql, params = compiler.as_sql()
         with connection.cursor() as cursor:
-            sql, params = plans.with_constants(cursor, *compiler.as_sql(), variable=Param)
+            sql, params = plans.with_constants(cursor, sql, params, variable=Param)
         columns = [selected[0] for selected in compiler.select]
         own = compiler.klass_info["select_fields"]
         return (

@@ -101,10 +101,7 @@ def serve(listener: socket.socket, workers: int) -> None:
         "keepalive": 75,  # longer than a proxy's own, so that it never reuses a closing connection
         "graceful_timeout": 5,
         "loglevel": "warning",
-        "logconfig_dict": {
-            **settings.LOGGING,
-            "loggers": {**settings.LOGGING["loggers"], "gunicorn.error": {"level": "WARNING"}},
-        },
+        "logconfig_dict": settings.LOGGING,
         "control_socket_disable": True,
         "post_fork": lambda arbiter, worker: die_with(worker.ppid),
     }

@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 
 from csp.constants import NONE, SELF
@@ -182,11 +181,15 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_MAX_MEMORY_PER_CHILD = 400_000  # KiB; a child that loaded models gives the memory back
 
-LOGGING: dict[str, Any] = {
+LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"()": "annotation_site.logs.SafeFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "WARNING"}, "parallelqa": {"level": "INFO"}},
+    "loggers": {
+        "django": {"level": "WARNING"},
+        "gunicorn.error": {"level": "WARNING"},
+        "parallelqa": {"level": "INFO"},
+    },
 }

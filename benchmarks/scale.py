@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -39,12 +40,14 @@ def milliseconds(action: Callable[[], Any]) -> float:
 
 
 def annotator_requests(site: stack.Site) -> dict[str, Callable[[], Any]]:
-    writer, validator = signed_in(site, "big-writer-0"), signed_in(site, "big-validator-0")
+    writer = signed_in(site, "big-writer-0")
+    # Several, as one scripted validator would soon be paused for missing controls.
+    validators = cycle([poster(site, signed_in(site, f"big-validator-{number}")) for number in range(5)])
     typist = poster(site, signed_in(site, "big-writer-1"))
     task = typist("/api/studies/big/next/", {"kind": "write"})["id"]
     return {
         "Next task + submit": partial(write_one, poster(site, writer), "big"),
-        "A validation task, all stages": partial(validate_one, poster(site, validator), "big"),
+        "A validation task, all stages": lambda: validate_one(next(validators), "big"),
         "A live check": partial(typist, f"/api/tasks/{task}/check/", {"text": QUESTION, "answer": ANSWER}),
         "The desk's page": lambda: writer.get(f"{site.url}/studies/big/write/").ok or None,
         "My work": lambda: writer.get(f"{site.url}/studies/big/").ok or None,

@@ -270,7 +270,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='question',
-            index=models.Index(fields=['writer', 'id'], name='latest_by_writer'),
+            index=models.Index(fields=['writer', 'id', 'status'], name='latest_by_writer'),
         ),
         migrations.AddIndex(
             model_name='question',

@@ -136,7 +136,7 @@ class Question(Wording):
         ]
         indexes = [
             models.Index(fields=["study", "status", "id"]),
-            models.Index(fields=["writer", "id"], name="latest_by_writer"),
+            models.Index(fields=["writer", "id", "status"], name="latest_by_writer"),
             models.Index(
                 fields=["study", "queued_at", "id"],
                 condition=models.Q(status="submitted"),

@@ -99,3 +99,14 @@ def test_my_work_lists_returned_questions_first_in_a_fixed_number_of_queries(cli
     assert context["rows"][0][0] == question
     assert context["counts"] == {"written": 61, "accepted": 0, "waiting": 60, "returned": 1, "rejected": 0}
     assert len(client.get("/studies/pilot/?show=waiting&page=3").context["rows"]) == 10
+
+
+def test_pages_list_each_question_once_with_the_returned_ones_first(client, question, writer):
+    for number in range(59):
+        question.pk, question.uid, question.key = None, f"u{number}", f"k{number}"
+        question.status = "returned" if number % 2 else "accepted"
+        question.save()
+    client.force_login(writer.user)
+    pages = [client.get(f"/studies/pilot/?page={number}").context["rows"] for number in (1, 2, 3)]
+    expected = sorted(Question.objects.all(), key=lambda each: (each.status != "returned", -each.pk))
+    assert [listed for rows in pages for listed, _ in rows] == expected

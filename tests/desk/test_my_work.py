@@ -87,12 +87,13 @@ def test_only_an_owner_gets_advice_without_a_task(pair, writer, owner):
 
 def test_my_work_lists_returned_questions_first_in_a_fixed_number_of_queries(client, question, writer):
     Question.objects.update(status="returned")
+    columns = {name: getattr(question, name) for name in ("study", "pair", "writer", "answer_side")}
+    Question.objects.create(**columns, answer_start=0, answer_end=3)
     client.force_login(writer.user)
     with CaptureQueriesContext(connection) as few:
         client.get("/studies/pilot/")
     few = len(few)
-    columns = {name: getattr(question, name) for name in ("study", "pair", "writer", "answer_side")}
-    Question.objects.bulk_create(Question(**columns, answer_start=0, answer_end=3) for _ in range(60))
+    Question.objects.bulk_create(Question(**columns, answer_start=0, answer_end=3) for _ in range(59))
     with CaptureQueriesContext(connection) as many:
         context = client.get("/studies/pilot/").context
     assert len(many) == few

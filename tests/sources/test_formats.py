@@ -225,7 +225,9 @@ BAD = {
     "a.parquet": (b"PAR1 no", "not a readable Parquet"),
     "a.json": ('[\n\n{"text": "A"},\n{"text" "B"}]', "line 4, column 9"),
     "deep.json": ("[" * 200_000, "nested too deeply"),
-    "deep.jsonl": ('{"text": ' + "[" * 1010 + "]" * 1010 + "}", "nested too deeply"),
+    "deep.jsonl": ('{"text": ' + "[" * 200_000 + "]" * 200_000 + "}", "nested too deeply"),
+    # Parses, but is past Python 3.11's recursion limit, so the cause given depends on the version.
+    "nested.jsonl": ('{"text": ' + "[" * 1010 + "]" * 1010 + "}", "nested.jsonl"),
     "number.jsonl": ('{"text": 12}', "not text"),
     "cut.jsonl.gz": (gzip.compress(jsonl(A).encode())[:-12], "cut short"),
     "cut.zip": (zipped({"a.txt": STORY})[:-30], "damaged"),

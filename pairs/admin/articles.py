@@ -2,17 +2,15 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.template.defaultfilters import linebreaks_filter
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
-from django.views.decorators.csrf import csrf_exempt
 
 from pairs.admin.imports import sources_page
 from pairs.exposure import record_seen
 from pairs.importing.removing import remove_articles
-from pairs.importing.uploads import refuse_oversized
 from pairs.keys import document_key
 from pairs.models import Article, Side
 from studies.access import user_of
@@ -61,14 +59,8 @@ class ArticleAdmin(StudyScopedAdmin):
     ]
 
     def get_urls(self) -> list[URLPattern]:
-        guarded = self.admin_site.admin_view(sources_page)
-
-        @csrf_exempt  # `sources_page` checks the token; the middleware would read the whole body first.
-        def sized(request: HttpRequest, slug: str) -> HttpResponse:
-            refuse_oversized(request)
-            return guarded(request, slug)
-
-        return [path("sources/<slug:slug>/", sized, name="study-import"), *super().get_urls()]
+        page = self.admin_site.admin_view(sources_page)
+        return [path("sources/<slug:slug>/", page, name="study-import"), *super().get_urls()]
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         listing = super().get_changelist_instance(request)

@@ -7,7 +7,6 @@ from django.conf import settings
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.csrf import csrf_protect
 
 from pairs.importing.options import DATE_ORDERS, HELP, NEWS_JOB, WIKI_JOB
 from pairs.importing.uploads import may_add_pages, upload_news, upload_wiki
@@ -74,7 +73,6 @@ class WikiForm(_UploadForm):
     field_order = ["files", "licence"]
 
 
-@csrf_protect
 def sources_page(request: HttpRequest, slug: str) -> HttpResponse:
     user = user_of(request)
     study = get_study(user, slug)

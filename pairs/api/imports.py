@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from typing import Any
 
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
@@ -10,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from pairs.importing.options import DATE_ORDERS, HELP
-from pairs.importing.uploads import refuse_oversized, require_page_right, upload_news, upload_wiki
+from pairs.importing.uploads import require_page_right, upload_news, upload_wiki
 from studies.access import get_study
 from studies.api.base import View
 from studies.api.jobs import JobSerializer
@@ -48,10 +47,6 @@ class WikiUploadSerializer(_UploadSerializer):
 
 class UploadView(View):
     parser_classes: Sequence[type[BaseParser]] = [MultiPartParser]
-
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        refuse_oversized(request._request)  # before the check of a browser's login reads the body
-        super().initial(request, *args, **kwargs)
 
 
 class NewsUpload(UploadView):

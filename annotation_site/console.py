@@ -12,7 +12,7 @@ from django.core.management import execute_from_command_line, get_commands, load
 from django.db import OperationalError
 from django.utils.module_loading import import_string
 
-from studies.errors import Refused
+from studies.errors import Refused, os_error_sentence
 
 _OUR_APPS = {"annotation_site", "pairs", "questions", "releases", "studies"}
 _WITHOUT_DATABASE = {
@@ -66,7 +66,7 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except OSError as error:
-        sys.exit(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+        sys.exit(os_error_sentence(error))
     except KeyboardInterrupt:
         sys.exit(130)
     finally:

@@ -41,3 +41,7 @@ class TooFast(Refused):
 class Unavailable(Refused):
     status = 503
     code = "unavailable"
+
+
+def os_error_sentence(error: OSError) -> str:
+    return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."

@@ -13,7 +13,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from studies.errors import Refused
+from studies.errors import Refused, os_error_sentence
 from studies.jobs.queue import ACTIVE, cancel_job, stale_before, wake_workers
 from studies.models import Job, Study, User, Worker
 
@@ -132,9 +132,7 @@ def _execute(run: Run) -> None:
     except Refused as refusal:
         _fail(run, str(refusal))
     except OSError as error:
-        _fail(
-            run, f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
-        )
+        _fail(run, os_error_sentence(error))
     except (OperationalError, InterfaceError) as error:
         # Left running with no heartbeat, the job is taken up again when the database is back.
         with suppress(DatabaseError, InterfaceError):

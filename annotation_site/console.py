@@ -47,7 +47,8 @@ def _run(arguments: list[str]) -> None:
         print(_overview())
         return
     asks_for_help = bool({"-h", "--help"} & set(arguments))
-    if command in get_commands() and command not in _WITHOUT_DATABASE and not asks_for_help:
+    names_study = any(argument.startswith("--study") for argument in arguments)
+    if command in get_commands() and (names_study or command not in _WITHOUT_DATABASE) and not asks_for_help:
         import_string("annotation_site.schema.prepare_database")(upgrade=command == "migrate")
     execute_from_command_line(["parallelqa", *arguments])
 

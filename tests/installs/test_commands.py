@@ -31,6 +31,8 @@ def test_the_bare_command_lists_ours(embedded):
     [
         ({}, ["exprot"], "Did you mean export?"),
         ({}, ["export", "nowhere", "--format", "squad"], "no study named “nowhere”"),
+        ({}, ["analyse", "--study", "nowhere"], "no study named “nowhere”"),
+        ({}, ["score", "--study=nowhere", "predictions.json"], "no study named “nowhere”"),
         ({}, ["import_pairs", "pilot", "absent.jsonl"], "absent.jsonl"),
         ({}, ["serve", "--port", "99999"], "Cannot listen"),
         ({"DATABASE_URL": "mysql://ada:secret@127.0.0.1/x"}, ["serve"], "DATABASE_URL must be a URL"),
